@@ -1,4 +1,3 @@
-import { openSync, closeSync, writevSync } from 'node:fs'
 import { LIMITS } from '../config/limits.ts'
 import { now } from '../process/clock.ts'
 import type { Sender, TapEvent } from './frames.ts'
@@ -10,15 +9,15 @@ export type ChunkHeader = { t: number; stream: string } & (
   | { event: TapEvent }
 )
 
-/** All that a tap does besides forwarding. Writes are synchronous, so a tap that is killed has lost nothing. */
+/** All that a tap does besides forwarding. */
 export class ChunkLog {
-  #file: number
+  #append: (pieces: Buffer[]) => void
   #total = 0
   #stderr = 0
   #sinceNewline = new Map<string, number>()
 
-  constructor(path: string) {
-    this.#file = openSync(path, 'a', 0o600)
+  constructor(append: (pieces: Buffer[]) => void) {
+    this.#append = append
   }
 
   /** Returns false once a limit is passed, and the tap must then cut the connection. */
@@ -38,11 +37,6 @@ export class ChunkLog {
     this.#write({ t: now(), stream, event })
   }
 
-  close(): void {
-    closeSync(this.#file)
-    this.#file = -1
-  }
-
   #withinLimits(stream: string, from: Sender, bytes: Buffer): boolean {
     const newline = bytes.lastIndexOf(0x0a)
     const run = newline < 0 ? (this.#sinceNewline.get(stream + from) ?? 0) + bytes.length : bytes.length - newline
@@ -58,8 +52,7 @@ export class ChunkLog {
   }
 
   #write(header: ChunkHeader, bytes?: Buffer): void {
-    if (this.#file < 0) return
     const line = Buffer.from(`${JSON.stringify(header)}\n`)
-    writevSync(this.#file, bytes ? [line, bytes] : [line])
+    this.#append(bytes ? [line, bytes] : [line])
   }
 }

@@ -1,6 +1,6 @@
 // A program of its own: an agent starts it as if it were the MCP server. Its one argument is a private launch file.
 import { spawn } from 'node:child_process'
-import { readFileSync } from 'node:fs'
+import { openSync, readFileSync, writevSync } from 'node:fs'
 import { constants } from 'node:os'
 import { join } from 'node:path'
 import type { Readable, Writable } from 'node:stream'
@@ -20,7 +20,9 @@ export interface LaunchFile {
 
 const launch = JSON.parse(readFileSync(process.argv[2] ?? '', 'utf8')) as LaunchFile
 const stream = `${Math.round(now())}-${process.pid}`
-const log = new ChunkLog(join(launch.logDir, stream))
+const logFile = openSync(join(launch.logDir, stream), 'a', 0o600)
+// Writes are synchronous, so a tap that is killed has lost nothing.
+const log = new ChunkLog((pieces) => writevSync(logFile, pieces))
 let clientIsDone = false
 
 log.event(stream, { kind: 'start' })

@@ -3,9 +3,10 @@ import { join } from 'node:path'
 import { ownModule } from '../process/own-files.ts'
 import type { Scope } from '../process/scope.ts'
 import type { Launch } from '../stacks/stack.ts'
+import { ChunkLog } from './chunk-log.ts'
 import type { Frame } from './frames.ts'
 import { framesOf } from './framing.ts'
-import { startHttpTap } from './http-tap.ts'
+import { startHttpTap, type Upstream } from './http-tap.ts'
 import type { LaunchFile } from './stdio-tap.ts'
 
 /** What an agent is told to connect to. It holds none of the stack's own command, variables or headers. */
@@ -18,18 +19,23 @@ export interface Tap {
   close(): Promise<void>
 }
 
-/** Puts a tap in front of a stack. Its working log stays in the scope, as it is not yet redacted. */
+/** Puts a tap in front of a stack. Its working log is not yet redacted, and so stays in memory or in the scope. */
 export async function startTap(launch: Launch, scope: Scope): Promise<Tap> {
-  const logDir = mkdtempSync(join(scope.dir, 'tap-'))
-  const frames = (startedAt: number): Frame[] => {
-    const logs = readdirSync(logDir).map((name) => readFileSync(join(logDir, name)))
-    return framesOf(logs, startedAt)
-  }
-  if ('url' in launch) {
-    const { origin, token, close } = await startHttpTap(launch, logDir)
-    return { connection: { url: `${origin}/mcp`, token }, frames, close }
-  }
+  return 'url' in launch ? httpTap(launch) : stdioTap(launch, scope)
+}
 
+async function httpTap(upstream: Upstream): Promise<Tap> {
+  const logged: Buffer[] = []
+  const { origin, token, close } = await startHttpTap(upstream, new ChunkLog((pieces) => logged.push(...pieces)))
+  return {
+    connection: { url: `${origin}/mcp`, token },
+    frames: (startedAt) => framesOf([Buffer.concat(logged)], startedAt),
+    close,
+  }
+}
+
+function stdioTap(launch: Exclude<Launch, Upstream>, scope: Scope): Tap {
+  const logDir = mkdtempSync(join(scope.dir, 'tap-'))
   const launchFile: LaunchFile = {
     command: launch.command,
     args: launch.args ?? [],
@@ -39,6 +45,10 @@ export async function startTap(launch: Launch, scope: Scope): Promise<Tap> {
     logDir,
   }
   writeFileSync(`${logDir}.json`, JSON.stringify(launchFile), { mode: 0o600 })
-  const connection = { command: process.execPath, args: [ownModule('setup/tap/stdio-tap'), `${logDir}.json`] }
-  return { connection, frames, close: async () => {} }
+  const logs = (): Buffer[] => readdirSync(logDir).map((name) => readFileSync(join(logDir, name)))
+  return {
+    connection: { command: process.execPath, args: [ownModule('setup/tap/stdio-tap'), `${logDir}.json`] },
+    frames: (startedAt) => framesOf(logs(), startedAt),
+    close: async () => {},
+  }
 }

@@ -94,6 +94,29 @@ test('an error body is forwarded and read', () =>
     },
   ))
 
+test('it follows a redirect itself, so that the agent cannot go round it', () =>
+  tapped(
+    (request, response) => {
+      if (request.url === '/rpc/') request.pipe(response)
+      else response.writeHead(307, { location: `http://${request.headers.host}/rpc/` }).end()
+    },
+    async ({ send, tap }) => {
+      const response = await send({ redirect: 'manual' })
+      expect([response.status, await response.text()]).toEqual([200, '{"id":1}'])
+      expect(tap.frames(0).map(({ from }) => from)).toEqual(['client', 'server'])
+    },
+  ))
+
+test.for(['http://127.0.0.1:1/mcp', '/rpc'])('a redirect to %s, another origin or itself, is refused by name', (to) =>
+  tapped(
+    (_request, response) => response.writeHead(308, { location: to }).end(),
+    async ({ send, tap }) => {
+      expect((await send({ redirect: 'manual' })).status).toBe(502)
+      expect(failureOf(readConversation(tap.frames(0))).detail).toContain(`it redirects to ${to}. Give the address`)
+    },
+  ),
+)
+
 test('a server that is gone is a crash', () =>
   tapped(
     () => {},
