@@ -2,6 +2,7 @@ import { globSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { isRoot } from '../browsers/chromium.ts'
 import { VIEWPORT } from '../config/limits.ts'
+import { profileFor } from './saved-login.ts'
 import type { StackFactory } from './stack.ts'
 
 const DAEMONS = 'run'
@@ -9,8 +10,8 @@ const DAEMONS = 'run'
 export const agentBrowser: StackFactory = (settings) => ({
   id: 'agent-browser',
   package: settings.agentBrowserSpec,
-  takes: { cdp: true },
-  launch: ({ bin, chromium, dir, cdp }) => ({
+  takes: { cdp: true, login: true },
+  launch: async ({ bin, chromium, dir, cdp, storageState }) => ({
     command: process.execPath,
     args: [bin, 'mcp'],
     env: {
@@ -26,6 +27,7 @@ export const agentBrowser: StackFactory = (settings) => ({
       // For a harness that is killed. It is never reached within a cell, however long a model thinks.
       AGENT_BROWSER_IDLE_TIMEOUT_MS: String(Math.ceil(settings.taskTimeout * 1000)),
       ...(cdp && { AGENT_BROWSER_CDP: cdp }),
+      ...(storageState && { AGENT_BROWSER_PROFILE: await profileFor({ chromium, dir, cdp, storageState }) }),
     },
   }),
   // Each session's daemon detaches itself. On Linux the scope still finds it, by its working folder; elsewhere it cannot.

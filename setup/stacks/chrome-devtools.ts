@@ -22,11 +22,11 @@ export const chromeDevtools: StackFactory = (settings) => ({
 
 async function browserFlags(context: LaunchContext): Promise<string[]> {
   const { chromium, cdp, storageState } = context
-  if (cdp && storageState) throw new Error('it takes a saved login only in a browser that it starts, and not over CDP')
+  const profile = storageState && (await profileFor(context))
   if (cdp) return [`${cdp.startsWith('ws') ? '--wsEndpoint' : '--browserUrl'}=${cdp}`]
   return [
     '--headless',
-    storageState ? `--userDataDir=${await profileFor(context)}` : '--isolated',
+    profile ? `--userDataDir=${profile}` : '--isolated',
     `--executablePath=${chromium}`,
     ...(isRoot ? ['--chromeArg=--no-sandbox'] : []),
   ]

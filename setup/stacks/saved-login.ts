@@ -49,7 +49,8 @@ export function readSavedLogin({ storageState, cwd, secrets }: Settings): SavedL
 }
 
 /** A Chromium profile of this cell that holds the saved login, for a stack that cannot read the file. */
-export async function profileFor({ chromium, dir, storageState }: LaunchContext): Promise<string> {
+export async function profileFor({ chromium, dir, cdp, storageState }: Omit<LaunchContext, 'bin'>): Promise<string> {
+  if (cdp && storageState) throw new Error('it takes a saved login only in a browser that it starts, and not over CDP')
   const profile = join(dir, '.profile')
   mkdirSync(profile, { recursive: true })
   if (!storageState) return profile

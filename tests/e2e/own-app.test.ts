@@ -16,7 +16,7 @@ export default {
   }],
 }`
 
-test("a task on the user's own app has its hooks run, and both stacks start logged in", async ({
+test("a task on the user's own app has its hooks run, and every stack starts logged in", async ({
   workspace,
   onTestFinished,
 }) => {
@@ -42,7 +42,7 @@ test("a task on the user's own app has its hooks run, and both stacks start logg
   workspace.write('.env', `APP_URL=${origin}\nDOOR_WORD="plum tart"`)
   workspace.write('wirebench.config.ts', CONFIG)
 
-  const stacks = 'playwright,chrome-devtools'
+  const stacks = 'playwright,chrome-devtools,agent-browser'
   const { exitCode, all } = await workspace.wirebench([
     'agentic',
     '--storage-state',
@@ -54,7 +54,7 @@ test("a task on the user's own app has its hooks run, and both stacks start logg
   expect(exitCode, all).toBe(0)
   const { tasks, results } = workspace.json('output/agentic.json')
   expect(tasks).toMatchObject([{ shape: 'checked', prompt_text: expect.stringContaining('${DOOR_WORD}') }])
-  expect(results.map(({ correct_rate }) => correct_rate)).toEqual([1, 1])
+  expect(results.map(({ correct_rate }) => correct_rate)).toEqual([1, 1, 1])
   expect((await workspace.run('grep', ['-rlE', 'plum tart|c00kie', 'output'])).all).toBe('')
   expect(workspace.leftovers()).toEqual([])
 })
