@@ -1,6 +1,6 @@
 import type { Command } from 'commander'
 import { describeResult, type SuiteResult } from '../../reporters/publisher.ts'
-import { loadSettings } from '../../setup/config/load.ts'
+import { loadSettings, type Settings } from '../../setup/config/load.ts'
 import { SUITE_IDS, type SuiteId } from '../../setup/evidence/run-folder.ts'
 import { EXIT } from '../exit-codes.ts'
 import { addSettingFlags } from '../flags.ts'
@@ -23,15 +23,24 @@ export function register(program: Command): void {
 }
 
 async function runSuites(suites: SuiteId[]): Promise<void> {
-  const { strict } = await loadSettings()
+  const settings = await loadSettings()
+  if (settings.dryRun) return planOnly(suites, settings)
   let code: number = EXIT.valid
   for (const suite of suites) {
     const result = await startSuite(suite)
     console.log(describeResult(result))
     if (process.exitCode === EXIT.interrupted) return
-    code = Math.max(code, exitCodeOf(result, strict))
+    code = Math.max(code, exitCodeOf(result, settings.strict))
   }
   process.exitCode = code
+}
+
+async function planOnly(suites: SuiteId[], settings: Settings): Promise<void> {
+  const { planAloud } = await import('../../specs/run/begin.ts')
+  for (const suite of suites) {
+    if (suites.length > 1) console.log(`${suite}:`)
+    await planAloud(suite, settings, console.log)
+  }
 }
 
 function exitCodeOf({ invalid, failures, gateFailures = [], uploadFailed }: SuiteResult, strict: boolean): number {

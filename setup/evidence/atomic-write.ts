@@ -1,5 +1,5 @@
-import { mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs'
-import { dirname } from 'node:path'
+import { globSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
 
 /** A reader sees the old file or the new one, and never a part of either. */
 export function writeAtomically(path: string, content: string | Uint8Array): void {
@@ -18,4 +18,10 @@ export function writeAllAtomically(files: Record<string, string | Uint8Array>): 
   } finally {
     for (const path of Object.keys(files)) rmSync(staged(path), { force: true })
   }
+}
+
+/** Removes what a killed process had staged in an output folder. */
+export function removeStaged(outputDir: string): void {
+  for (const name of globSync('{.,screenshots,runs/*}/*.[0-9]*.partial', { cwd: outputDir }))
+    rmSync(join(outputDir, name))
 }

@@ -3,6 +3,7 @@ import { hostname, uptime } from 'node:os'
 import { join } from 'node:path'
 import { messageOf, UsageError } from '../config/usage-error.ts'
 import { listProcesses } from '../process/process-table.ts'
+import { removeStaged } from './atomic-write.ts'
 
 /**
  * Keeps a second run out of an output folder, and returns the function that lets it in again. A lock whose process has
@@ -21,6 +22,7 @@ export function lockOutput(outputDir: string): () => void {
       refuseIfHeld(path, outputDir)
       rmSync(path, { force: true })
       claim()
+      removeStaged(outputDir)
     }
   } catch (error) {
     if (error instanceof UsageError) throw error

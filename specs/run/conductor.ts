@@ -7,7 +7,7 @@ import { loadSettings, type Settings } from '../../setup/config/load.ts'
 import { messageOf, UsageError } from '../../setup/config/usage-error.ts'
 import { lockOutput } from '../../setup/evidence/output-lock.ts'
 import { ownBlocks, readRun, SUITE_IDS, type SuiteId } from '../../setup/evidence/run-folder.ts'
-import { beginMeasuring, beginReplay } from './begin.ts'
+import { beginMeasuring, beginReplay, planAloud } from './begin.ts'
 import { INTERRUPTED, onInterrupt } from './interrupts.ts'
 import type { Invocation } from './invocation.ts'
 
@@ -54,7 +54,9 @@ export class Conductor implements Reporter {
   async onTestRunEnd(modules: readonly TestModule[], errors: readonly { message?: string }[]): Promise<void> {
     for (const [project, { context }] of this.#runs) {
       const result = await publishSuite(context, project, modules)
-      result.invalid.push(...errors.map(({ message }) => `The harness failed outside any cell: ${message}`))
+      // A signal to the whole process group may end a worker, which is no fault of the harness.
+      const faults = this.#interrupted ? [] : errors
+      result.invalid.push(...faults.map(({ message }) => `The harness failed outside any cell: ${message}`))
       // No readiness gate can see a fault outside the cells, so such a run is not uploaded.
       await followUp(result, this.#interrupted || errors.length > 0 ? undefined : this.#settings)
       if (this.#invocation.onResult) this.#invocation.onResult(result)
@@ -72,19 +74,21 @@ export class Conductor implements Reporter {
 
   async #begin(suite: SuiteId, project: TestProject, scratch: boolean): Promise<void> {
     let { stored } = this.#invocation
-    let begun: Omit<RunContext, 'annotate'> | null
+    let begun: Omit<RunContext, 'annotate'>
     if (stored) begun = beginReplay(suite, stored, scratch)
     else {
       const settings = (this.#settings = await loadSettings())
       const { outputDir, replay } = settings
       stored = replay ? { outputDir, run: replay, publishTo: outputDir, tokenCache: 'write' } : undefined
-      if (!scratch && !settings.dryRun) this.#unlock ??= lockOutput(outputDir)
+      const log = (line: string): void => this.#vitest.logger.log(line)
+      if (settings.dryRun) {
+        await planAloud(suite, settings, log)
+        process.exit(0)
+      }
+      if (!scratch) this.#unlock ??= lockOutput(outputDir)
       project.config.maxConcurrency = suite === 'agentic' ? settings.jobs : 1
-      begun = stored
-        ? beginReplay(suite, stored, scratch)
-        : await beginMeasuring(suite, settings, scratch, (line) => this.#vitest.logger.log(line))
+      begun = stored ? beginReplay(suite, stored, scratch) : await beginMeasuring(suite, settings, scratch, log)
     }
-    if (!begun) process.exit(0)
 
     const { ui, reporters } = this.#vitest.config
     const annotate =

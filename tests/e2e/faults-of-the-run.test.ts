@@ -71,6 +71,39 @@ test('after a SIGKILL nothing is left running, and --resume measures a half-writ
   expect(runsOf(workspace.json('output/agentic.json')).map(({ attempt }) => attempt)).toEqual([2, 1, 1, 1])
 })
 
+test('a run that is stopped while it plans, seals or publishes resumes to the same verdicts', async ({ workspace }) => {
+  workspace.config({ stacks: [paperStack()] })
+  const sealed = (count) => () => seals(workspace).length >= count
+  const moments = [
+    ['SIGINT', () => workspace.exists('output/runs')],
+    ['SIGKILL', () => globSync('output/runs/*/plan.json', { cwd: workspace.dir }).length > 0],
+    ['SIGKILL', sealed(1)],
+    ['SIGINT', sealed(2)],
+    ['SIGKILL', () => sealed(4)() && workspace.json('output/agentic.json').harness.complete],
+  ]
+  let kept = []
+  for (const [index, [signal, hasCome]] of moments.entries()) {
+    const running = workspace.wirebench(['agentic', ...(index > 0 ? ['--resume'] : [])], env)
+    await expect.poll(hasCome, { ...PATIENTLY, interval: 2 }).toBe(true)
+    running.kill(signal)
+    const stopped = await running
+    expect(stopped.signal ?? stopped.exitCode, stopped.all).toBe(signal === 'SIGINT' ? 130 : signal)
+    await expect.poll(() => workspace.leftovers(), PATIENTLY).toEqual([])
+    for (const path of globSync('output/*.json', { cwd: workspace.dir }))
+      expect(workspace.json(path)).toHaveProperty('schema_version')
+    const now = seals(workspace).map((path) => workspace.read(path))
+    expect(now).toEqual(expect.arrayContaining(kept))
+    kept = now
+  }
+
+  workspace.write('output/agentic.json.4711.partial', '{"half')
+  const resumed = await workspace.wirebench(['agentic', '--resume'], env)
+  expect([resumed.exitCode, resumed.all]).toEqual([0, expect.stringContaining('holds 4 of 4 cells')])
+  expect(verdicts(workspace)).toEqual(UNBROKEN)
+  expect(seals(workspace)).toHaveLength(4)
+  expect(globSync('output/**/*partial*', { cwd: workspace.dir })).toEqual([])
+})
+
 const NAMESPACE = ['--mount', ...(process.getuid() === 0 ? [] : ['--map-root-user'])]
 
 test.skipIf(spawnSync('unshare', [...NAMESPACE, 'true']).status !== 0)(

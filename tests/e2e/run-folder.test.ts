@@ -46,6 +46,16 @@ test.for([
   expect(workspace.exists('output')).toBe(false)
 })
 
+test('a dry run of all suites gives each plan, and writes nothing', async ({ workspace }) => {
+  workspace.config({ stacks: [paperStack()] })
+  const { exitCode, all } = await workspace.wirebench(['all', '--dry-run', '--browsers=playwright'], env)
+  expect(exitCode, all).toBe(0)
+  expect(all.match(/^\w+:$|^Plan/gm)).toEqual(
+    ['agentic:', 'fidelity:', 'detection:', 'engines:', 'bench:'].flatMap((suite) => [suite, 'Plan']),
+  )
+  expect(workspace.exists('output')).toBe(false)
+})
+
 test('a stack that cannot start is skipped with its own last words, and the rest run', async ({ workspace }) => {
   const broken = {
     id: 'broken',
