@@ -3,7 +3,7 @@ import { join, resolve } from 'node:path'
 import { parse } from 'dotenv'
 import { type Config, findConfigFile, loadConfigFile } from './config-file.ts'
 import { readInputFile, statsOf } from './input-file.ts'
-import { Secrets } from './secrets.ts'
+import { isPlaceholder, Secrets } from './secrets.ts'
 import type { Setting } from './setting.ts'
 import { allSettings, type SettingValues } from './settings/table.ts'
 import { unknownChoice, UsageError } from './usage-error.ts'
@@ -31,10 +31,13 @@ export async function loadSettings(env: Variables = process.env, cwd: string = p
   if (values.resume && values.replay) {
     throw new UsageError('--resume measures what is missing and --replay measures nothing. Give only one of them.')
   }
+  if (values.dryRun && values.replay) {
+    throw new UsageError('--dry-run plans a new run and --replay grades a stored one. Give only one of them.')
+  }
   const secrets = new Secrets()
   for (const [key, { secret }] of allSettings) {
     const value: unknown = Reflect.get(values, key)
-    if (secret && typeof value === 'string') secrets.add(value)
+    if (secret && typeof value === 'string' && !isPlaceholder(value)) secrets.add(value)
   }
   const cacheDir = values.cacheDir ?? join(variables.XDG_CACHE_HOME ?? join(homedir(), '.cache'), 'wirebench')
   const paths = { configFile, outputDir: resolve(cwd, values.outputDir), cacheDir: resolve(cwd, cacheDir) }

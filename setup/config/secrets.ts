@@ -5,6 +5,13 @@ export const SHORTEST_SECRET = 4
 
 const SECRET_NAME = /key|token|secret|passw|auth|cookie|credential|session/i
 
+const PLACEHOLDER = /^(none|null|empty|dummy|local|test|token|unused|not-needed|ollama|lm-?studio|vllm)$/i
+
+/** What people give to a server that takes any token. Redacting such a word would change pages, schemas and model ids. */
+export function isPlaceholder(value: string): boolean {
+  return PLACEHOLDER.test(value)
+}
+
 /** The values that must not be written anywhere. */
 export class Secrets {
   #spellings: string[] = []

@@ -42,6 +42,12 @@ test("the config's own code sees .env, and a folder of that name is passed over"
   expect((await workspace.settings()).seed).toBe(1)
 })
 
+test('a token is redacted, unless it is a word that stands for having none', async ({ workspace }) => {
+  const shown = async (token) =>
+    (await workspace.settings({ AGENTIC_AUTH_TOKEN: token })).secrets.redact(`display: ${token}`)
+  expect([await shown('none'), await shown('nonesuch')]).toEqual(['display: none', 'display: [redacted]'])
+})
+
 test.for([
   [{ AGENTIC_RUNS: 'five' }, 'AGENTIC_RUNS (--runs) is "five": expected a whole number, 1 or more.'],
   [{ AGENTIC_TASK_TIMEOUT: '0' }, 'AGENTIC_TASK_TIMEOUT (--task-timeout) is "0": expected seconds'],
