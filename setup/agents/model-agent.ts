@@ -46,11 +46,11 @@ async function run(agent: ModelAgent, job: AgentJob): Promise<AgentResult> {
     const account = await agent.converse({ ...job, model, gateway: gateway.endpoint, signal })
     const record = await gateway.close()
     const turns = readRecord(record)
-    const cutShort = account.claim.reply === null ? (silence(silentMs, job) ?? outOfOutput(turns)) : null
+    const seen = gateway.stop ?? (account.claim.reply === null ? silence(silentMs, job) : null) ?? outOfOutput(turns)
     return {
       ...account,
-      claim: gateway.stop ? { ...account.claim, reply: null } : account.claim,
-      stop: gateway.stop ?? cutShort ?? account.stop ?? scripted?.stop ?? null,
+      claim: seen ? { ...account.claim, reply: null } : account.claim,
+      stop: seen ?? account.stop ?? scripted?.stop ?? null,
       prompt: promptIn(turns, job.prompt),
       files: { ...account.files, 'gateway.jsonl': record },
     }

@@ -10,7 +10,7 @@ import type { Endpoint, Model } from './endpoint.ts'
 import { retryAfterMs, stopFor } from './failure.ts'
 import { flatten, type FlattenMode } from './flatten.ts'
 import { parseJson } from './protocols/loose-json.ts'
-import { emptyReply, type Protocol, type Usage } from './protocols/protocol.ts'
+import { emptyReply, type Protocol, type Reply, type Usage } from './protocols/protocol.ts'
 import { protocols } from './protocols/table.ts'
 import { GatewayRecord, type RecordLine, type Turn } from './record.ts'
 import { formatEvent, readStream } from './stream.ts'
@@ -145,6 +145,7 @@ class Relay {
     }
     this.heardAt = null
     const end = since(now())
+    if (ranIntoLimit(protocol, sent, reply)) reply.finish = 'length'
     if (reply.error === null) response.end()
     else this.#halt(stopFor(reply.error, seen.status))
     if (seen.status === 200) budget?.charge(reply.usage ?? roughUsage(sent))
@@ -183,6 +184,11 @@ function refuse(response: ServerResponse, status: number, message: string): void
   if (response.headersSent) return void response.destroy()
   const body = JSON.stringify({ type: 'error', error: { type: 'invalid_request_error', message } })
   response.writeHead(status, { 'content-type': 'application/json' }).end(body)
+}
+
+/** llama.cpp calls a Responses reply complete even if its limit cut it, which would grade Codex's half answer. */
+function ranIntoLimit({ id, outputLimit }: Protocol, request: Json, { finish, usage }: Reply): boolean {
+  return id === 'responses' && finish === 'stop' && usage !== null && usage.output === request[outputLimit]
 }
 
 /** So that a budget still ends a run on a server that reports no usage. It is never published. */

@@ -127,19 +127,31 @@ describe.for(MODEL_AGENTS)('%s', (agent) => {
   })
 
   test.for([
-    ['an error', faults.status(500, 'out of memory'), /HTTP 500: out of memory/],
-    ['a cut stream', faults.cut, /stream ended before the reply was whole/],
-  ])('never takes %s for an answer, and does not ask again', async ([, fault, detail], { workspace }) => {
+    ['an error', faults.status(500, 'out of memory'), 'model_error', /HTTP 500: out of memory/],
+    ['a rate limit', faults.status(429, 'slow down'), 'rate_limited', /HTTP 429: slow down/],
+    ['a cut stream', faults.cut, 'model_error', /stream ended before the reply was whole/],
+  ])('never takes %s for an answer, and does not ask again', async ([, fault, reason, detail], { workspace }) => {
     const server = await startModelServer({ respond: () => fault })
     expect(await oneCell(workspace, agent, { env: server.env })).toMatchObject({
       outcome: 'harness_error',
-      outcome_reason: 'model_error',
+      outcome_reason: reason,
       outcome_detail: expect.stringMatching(detail),
       answer: null,
       client_tokens: null,
     })
     expect(server.requests).toHaveLength(1)
   })
+})
+
+test("Codex's reply is no answer if it filled the output limit, although the server calls it complete", async ({
+  workspace,
+}) => {
+  const { env } = await startModelServer()
+  const record = await oneCell(workspace, 'codex-cli', {
+    baseline: true,
+    env: { ...env, AGENTIC_MAX_OUTPUT_TOKENS: '7' },
+  })
+  expect(record).toMatchObject({ outcome: 'blocked', outcome_reason: 'output_limit', answer: null })
 })
 
 test("a hang is the server's failure, and a model that is still writing at the deadline is the arm's", async ({
