@@ -43,9 +43,11 @@ export async function* examine(settings: Settings): AsyncGenerator<Finding> {
   )
   yield await attempt('Model endpoint', async () => {
     const served = (await selectPlayers(settings)).players.filter(({ scripted }) => !scripted)
-    return served.length > 0
-      ? `serves ${served.map(({ agent, model }) => `${model} to ${agent}`).join(', ')}`
-      : 'none is needed'
+    const byModel = Array.from(
+      Map.groupBy(served, ({ model }) => model),
+      ([model, players]) => `${model} to ${players.map(({ agent }) => agent).join(', ')}`,
+    )
+    return served.length > 0 ? `serves ${byModel.join('; ')}` : 'none is needed'
   })
 }
 

@@ -1,12 +1,12 @@
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { setTimeout as sleep } from 'node:timers/promises'
 import type { FixtureServer } from '../../fixtures/server.ts'
 import type { Site } from '../../fixtures/site.ts'
 import { Driver } from '../agents/scripted/driver.ts'
 import type { Settings } from '../config/load.ts'
 import { messageOf } from '../config/usage-error.ts'
 import { untilAborted } from '../process/clock.ts'
+import { poll } from '../process/poll.ts'
 import { withScope } from '../process/scope.ts'
 import type { Dialect, Verbs } from '../stacks/dialects/dialect.ts'
 import { sessionOf, Unsupported } from '../stacks/dialects/session.ts'
@@ -81,10 +81,7 @@ async function attempt(trial: Trial, page: Driver, verbs: Verbs, heard: string[]
     if (shown.replaceAll(/\s+/g, ' ').includes(trial.proof)) return
     throw new Error(`expected "${trial.proof}", and it showed ${JSON.stringify(shown.slice(0, 200))}`)
   }
-  for (let waited = 0; waited < GRACE_MS; waited += 50) {
-    if (heard.some((text) => text.includes(trial.proof))) return
-    await sleep(50)
-  }
+  if (await poll(() => heard.find((text) => text.includes(trial.proof)), { timeoutMs: GRACE_MS })) return
   throw new Error(`expected "${trial.proof}", and the site heard ${heard.length > 0 ? `"${heard.at(-1)}"` : 'nothing'}`)
 }
 

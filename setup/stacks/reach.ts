@@ -1,8 +1,8 @@
 import { randomBytes } from 'node:crypto'
-import { setTimeout as sleep } from 'node:timers/promises'
 import { z } from 'zod'
 import type { FixtureServer } from '../../fixtures/server.ts'
 import { messageOf } from '../config/usage-error.ts'
+import { poll } from '../process/poll.ts'
 import type { Dialect, Session, ToolInfo } from './dialects/dialect.ts'
 import type { StackDefinition } from './stack.ts'
 
@@ -56,7 +56,7 @@ export async function checkReach(visitor: Visitor, server: FixtureServer): Promi
   try {
     await open(`${server.origin}/${id}/`)
     const isDone = (): boolean => seen.viewport !== null || seen.user_agent?.startsWith('Mozilla') === false
-    for (let waited = 0; waited < GRACE_MS && !isDone(); waited += 50) await sleep(50)
+    await poll(() => isDone() || undefined, { timeoutMs: GRACE_MS })
   } catch (error) {
     failure = messageOf(error).replaceAll(`${id}/`, '')
   } finally {
