@@ -12,9 +12,9 @@ export const PAPER_TASKS = [
   'travel-stock-drilldown',
 ]
 
-/** A config entry for the browserless stand-in in paper-stack.ts. */
+/** A config entry for the browserless stand-in in paper-stack.mjs. */
 export function paperStack(id = 'paper', env = {}) {
-  return { id, command: process.execPath, args: [join(import.meta.dirname, 'paper-stack.ts')], env }
+  return { id, command: process.execPath, args: [join(import.meta.dirname, 'paper-stack.mjs')], env }
 }
 
 /** Every run of an agentic.json, with its task and stack. */

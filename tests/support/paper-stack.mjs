@@ -2,13 +2,10 @@
 // a fraction of a second. It can follow links and read pages. FAULT makes it misbehave when it is asked for a snapshot.
 import { spawn } from 'node:child_process'
 import { existsSync, writeFileSync } from 'node:fs'
-import { enableCompileCache } from 'node:module'
-import { join } from 'node:path'
 import { createInterface } from 'node:readline'
 import { setTimeout as sleep } from 'node:timers/promises'
-
-enableCompileCache(join(import.meta.dirname, '../../node_modules/.cache/compiled'))
-const { parseHTML } = await import('linkedom')
+// The tests start this some hundred times. Plain JavaScript and linkedom's one-file build more than halve a start.
+import { parseHTML } from 'linkedom/worker'
 
 const { FAULT, ONLY_ON = '', DELAY_MS = '0' } = process.env
 const schema = (...names) => ({
