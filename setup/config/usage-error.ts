@@ -7,6 +7,8 @@ export function unknownChoice(setting: string, value: string, choices: Iterable<
   return new UsageError(`${setting} names "${value}", which is unknown. Choose from: ${[...choices].join(', ')}.`)
 }
 
+/** A WebSocket fails with an event that is no `Error`, and a host with several addresses with an error that has no message. */
 export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error)
+  if (error instanceof AggregateError && !error.message) return error.errors.map(messageOf).join(', ')
+  return typeof error === 'object' && error && 'message' in error ? String(error.message) : String(error)
 }
