@@ -31,9 +31,14 @@ export async function* measure(workspace) {
     { name: 'browser_snapshot' },
   ]
   for (const [name, reach] of Object.entries({ stdio: (launch) => launch, HTTP: playwrightOverHttp })) {
-    const samples = await withScope((scope) =>
-      stack.use(scope, async (launch) => compare(await reach(launch, scope), scope, { pairs: 100, warmUp: 5 }, calls)),
-    )
+    // Each side has a browser of its own, and one may stay faster for its whole life, so both are started afresh often.
+    const samples = []
+    for (let round = 0; round < 10; round++) {
+      const pairs = await withScope((scope) =>
+        stack.use(scope, async (launch) => compare(await reach(launch, scope), scope, { pairs: 30, warmUp: 3 }, calls)),
+      )
+      samples.push(...pairs)
+    }
     yield times(`${name} tap, navigate and snapshot`, samples, 1.03)
   }
   await server.close()
