@@ -56,6 +56,8 @@ const attemptSchema = z.object({
 export const workSchema = z.object({
   /** Why the browser did not get through its work. */
   error: z.string().nullable(),
+  /** Why the machine could not hold so many at once. The work was then stopped, and says nothing of the browser. */
+  misfit: z.string().optional(),
   attempts: z.array(attemptSchema),
   /** From the first attempt's start to the last one's end. */
   wall_ms: z.number().nullable(),

@@ -1,18 +1,18 @@
-import { startFixtureServer } from '../../fixtures/server.ts'
 import { enginesWorld } from '../../fixtures/sites/engines/world.ts'
-import { fixtureOptions } from '../../setup/config/fixture-options.ts'
 import type { Settings } from '../../setup/config/load.ts'
 import { messageOf } from '../../setup/config/usage-error.ts'
 import type { EvidenceFiles } from '../../setup/evidence/cell-folder.ts'
 import type { EngineCell, EnginesPlan } from '../../setup/evidence/engines-plan.ts'
 import { withScope } from '../../setup/process/scope.ts'
+import { withFixtureServer } from '../run/fixture-server.ts'
 import { browserNamed } from './browsers.ts'
 import { throughClients } from './groups/clients.ts'
 import { crawl } from './groups/crawl.ts'
 import { playEpisodes } from './groups/episodes.ts'
 import { loadSites } from './groups/sites.ts'
 import { onFreshPages, onOnePage } from './groups/synthetic.ts'
-import { Workbench } from './workbench.ts'
+import { withMemoryWatch } from './memory-watch.ts'
+import { noWork, Workbench } from './workbench.ts'
 
 const GROUPS: Record<EngineCell['group'], typeof loadSites> = {
   synthetic: onFreshPages,
@@ -28,24 +28,29 @@ const GROUPS: Record<EngineCell['group'], typeof loadSites> = {
 export async function measureCell(
   { cell, plan, wanted }: { cell: EngineCell; plan: EnginesPlan; wanted: (site: string) => boolean },
   settings: Settings,
-  signal: AbortSignal,
+  interrupt: AbortSignal,
 ): Promise<EvidenceFiles> {
   const browser = await browserNamed(cell.browser, settings).install()
   const world = enginesWorld(plan.seed)
-  const server = await startFixtureServer(fixtureOptions(settings))
-  const site = server.mount('engines')
-  world.serve(site)
-
-  return withScope(async (scope) => {
-    const bench = new Workbench({ cell, plan, world, site, browser, scope, settings, signal })
-    try {
-      if (!cell.unable) await GROUPS[cell.group](bench, wanted)
-    } catch (error) {
-      bench.work.error = messageOf(error).slice(0, 500)
-    }
-    // Copied now, as closing the browser fails whatever another worker still has in hand.
-    const files = { 'work.json': structuredClone(bench.work), ...bench.files }
-    await bench.close()
-    return files
-  }).finally(() => server.close())
+  return withFixtureServer(settings, (server) =>
+    withScope((scope) =>
+      withMemoryWatch(async (full) => {
+        const site = server.mount('engines')
+        world.serve(site)
+        // A browser that fills the machine with one page has itself to blame.
+        const signal = AbortSignal.any(cell.width > 1 ? [interrupt, full] : [interrupt])
+        const bench = new Workbench({ cell, plan, world, site, browser, scope, settings, signal })
+        try {
+          if (!cell.unable) await GROUPS[cell.group](bench, wanted)
+        } catch (error) {
+          bench.work.error = messageOf(error).slice(0, 500)
+        }
+        // Copied now, as closing the browser fails whatever another worker still has in hand.
+        const work = signal.aborted ? { ...noWork(), misfit: messageOf(signal.reason) } : structuredClone(bench.work)
+        const files = { 'work.json': work, ...bench.files }
+        await bench.close()
+        return files
+      }),
+    ),
+  )
 }

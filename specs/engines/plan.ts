@@ -11,6 +11,7 @@ import type { PlanSuite } from '../run/suite.ts'
 import { browserNamed, selectEngines } from './browsers.ts'
 import { workflowsOn } from './groups/clients.ts'
 import { type Profile, PROFILES } from './profiles.ts'
+import { skipIfUnreached } from './reach.ts'
 import { listedSites } from './sites-file.ts'
 
 type Part = Pick<EngineCell, 'group' | 'cases'> & Partial<EngineCell>
@@ -23,7 +24,11 @@ export const plan: PlanSuite<EnginesPlan> = async (settings) => {
   const lent = sites.length > 0 && !engines.some(({ id }) => id === baseline) ? [browserNamed(baseline, settings)] : []
 
   const browsers: BrowserProbe[] = []
-  for (const definition of [...lent, ...engines]) browsers.push(await probeBrowser(definition, settings))
+  const needsSite = groups.some((group) => group !== 'sites') || sites.some(({ name }) => !URL.canParse(name))
+  for (const definition of [...lent, ...engines]) {
+    const probe = await probeBrowser(definition, settings)
+    browsers.push(needsSite ? await skipIfUnreached(probe, definition, settings) : probe)
+  }
   const { reason } = browsers.find(({ id }) => id === baseline) ?? {}
   if (sites.length > 0 && reason) {
     throw new UsageError(

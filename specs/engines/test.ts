@@ -4,6 +4,7 @@ import { readCell } from '../../setup/evidence/cell-folder.ts'
 import { type EngineCell, enginesPlanSchema, type Work } from '../../setup/evidence/engines-plan.ts'
 import { Run } from '../run/run.ts'
 import { scoreCell, whyLeftOut, workOf } from './scoring/score.ts'
+import { verdictOf } from './scoring/verdict.ts'
 
 const run = new Run(enginesPlanSchema)
 const plan = run.plan.details
@@ -31,10 +32,8 @@ async function resultsOf(cell: EngineCell, context: TestContext): Promise<Engine
     },
   })
   const results = engineResultSchema.array().parse(scoreCell(plan, cell, stored, baselineFor(cell)))
-  const failed = results.filter(({ passed }) => passed === false)
   context.task.meta.record = results
-  context.task.meta.verdict =
-    cell.unable ?? (failed.length > 0 ? `failed: ${failed.map((result) => result.case).join(', ')}` : 'passed')
+  context.task.meta.verdict = verdictOf(results)
   if (!run.context.annotate) return results
 
   for (const { case: name, not_run, correct, runs, failures, events } of results) {

@@ -31,12 +31,14 @@ export interface WatchedPage extends Page {
   events: Attempt['events']
 }
 
+type Untimed = <Value>(work: () => Promise<Value>) => Promise<Value>
+
 type Place = Pick<Attempt, 'case'> & Partial<Pick<Attempt, 'key' | 'repeat' | 'worker'>>
 
 /** What every group does with a browser: start it, make attempts within the time allowed, and note what was observed. */
 export class Workbench {
   readonly job: Job
-  readonly work: Work = { error: null, attempts: [], wall_ms: null, timeline: null }
+  readonly work: Work = noWork()
   readonly files: EvidenceFiles = {}
   #running: RunningBrowser[] = []
 
@@ -90,18 +92,17 @@ export class Workbench {
     throw new DOMException(problem, 'TimeoutError')
   }
 
-  /** Times `observe` and notes what it gave or threw. `untimed` is for waiting that is not the engine's. */
+  /** Times `observe` and notes what it gave or threw. `untimed` is for time that is not the engine's. */
   async attempt(
     place: Place,
     { events = [] }: Partial<Pick<WatchedPage, 'events'>>,
-    observe: (untimed: (wait: () => Promise<unknown>) => Promise<void>) => Promise<unknown>,
+    observe: (untimed: Untimed) => Promise<unknown>,
   ): Promise<Attempt> {
     this.job.signal.throwIfAborted()
     let start = now()
-    const untimed = async (wait: () => Promise<unknown>): Promise<void> => {
+    const untimed: Untimed = (work) => {
       const from = now()
-      await wait()
-      start += now() - from
+      return work().finally(() => (start += now() - from))
     }
     const outcome = await observe(untimed).then(
       (observed) => ({ observed: observed ?? null, error: null }),
@@ -144,6 +145,10 @@ export class Workbench {
   async close(): Promise<void> {
     await Promise.all(this.#running.map(closeQuietly))
   }
+}
+
+export function noWork(): Work {
+  return { error: null, attempts: [], wall_ms: null, timeline: null }
 }
 
 /** Hands items to workers as each comes free. */

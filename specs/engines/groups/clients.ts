@@ -1,3 +1,4 @@
+import { z } from 'zod'
 import { READ_RESULT } from '../../../fixtures/sites/engines/cases.ts'
 import type { EnginesWorld } from '../../../fixtures/sites/engines/world.ts'
 import { cdpClients, type ClientPage } from '../../../setup/browsers/cdp-clients.ts'
@@ -9,6 +10,8 @@ const CONNECT_TIMEOUT_MS = 60_000
 interface Workflow {
   path: string
   run(page: ClientPage, bench: Workbench): Promise<unknown>
+  /** Turns what `run` gave into what is compared, once the clock has stopped. */
+  describe?(result: unknown): Promise<unknown>
   expected: unknown
 }
 
@@ -32,9 +35,10 @@ export function workflowsOn({ cases }: EnginesWorld): Record<string, Workflow> {
     },
     screenshot: {
       path: 'static-html',
-      async run(page) {
+      run: (page) => page.screenshot(),
+      async describe(image) {
         const { default: sharp } = await import('sharp')
-        const { channels } = await sharp(await page.screenshot()).stats()
+        const { channels } = await sharp(z.instanceof(Uint8Array).parse(image)).stats()
         return channels.some(({ min, max }) => max - min > 100) ? 'a picture' : 'one flat colour'
       },
       expected: 'a picture',
@@ -50,11 +54,12 @@ export async function throughClients(bench: Workbench): Promise<void> {
     // A client that cannot connect fails each of its workflows, and costs the other clients nothing.
     const opened = bench.inTime(open(endpoint), CONNECT_TIMEOUT_MS)
     await opened.catch(() => {})
-    for (const [key, { path, run }] of Object.entries(workflowsOn(world))) {
-      await bench.attempt({ case: `${client} ${key}`, key }, {}, async () => {
+    for (const [key, { path, run, describe }] of Object.entries(workflowsOn(world))) {
+      await bench.attempt({ case: `${client} ${key}`, key }, {}, async (untimed) => {
         const page = await opened
         await bench.inTime(page.goto(bench.url(path)))
-        return bench.inTime(run(page, bench))
+        const result = await bench.inTime(run(page, bench))
+        return describe ? untimed(() => describe(result)) : result
       })
     }
     await opened.then(closeQuietly, () => {})

@@ -34,8 +34,7 @@ export async function loadSites(bench: Workbench, wanted: (name: string) => bool
     await bench.onFreshPage(running, async (page) => {
       const attempt = await bench.attempt({ case: name }, page, async (untimed): Promise<Loaded> => {
         const { status } = await bench.goto(page, url)
-        let text = ''
-        await untimed(async () => (text = await settledText(bench, page)))
+        const text = await untimed(() => settledText(bench, page))
         return { status, text: text.slice(0, LONGEST_KEPT) }
       })
       if (classifyLoad(attempt) !== 'fine') await keepSnapshot(bench, page, `failure-${number}`)

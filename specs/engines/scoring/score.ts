@@ -39,7 +39,9 @@ export function scoreCell(
   return cell.cases.map((name) => {
     const attempts = byCase.get(name) ?? []
     const original = loadedBy(baseline?.attempts.find((attempt) => attempt.case === name))
-    const not_run = cell.unable ?? (baseline ? whyLeftOut(baseline, name) : null)
+    // A baseline that died before a site has failed it, as any other browser would have.
+    const diedFirst = cell.browser === plan.baseline && attempts.length === 0
+    const not_run = cell.unable ?? work.misfit ?? (baseline && !diedFirst ? whyLeftOut(baseline, name) : null)
     const site = baseline && attempts[0] ? siteResult(attempts[0], not_run === null ? original?.text : undefined) : null
     const problems = attempts.map((attempt, index) =>
       site ? siteProblem(site) : problemOf(attempt, attempts.slice(0, index), plan),

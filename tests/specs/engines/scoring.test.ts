@@ -2,6 +2,7 @@ import { expect } from 'vitest'
 import { scoreCell } from '../../../specs/engines/scoring/score.ts'
 import { classifyLoad } from '../../../specs/engines/scoring/site-load.ts'
 import { matchText } from '../../../specs/engines/scoring/text-match.ts'
+import { verdictOf } from '../../../specs/engines/scoring/verdict.ts'
 import { listedSites } from '../../../specs/engines/sites-file.ts'
 import { test } from '../../support/workspace.ts'
 
@@ -16,14 +17,14 @@ const attempt = (more) => ({
   events: [],
   ...more,
 })
-const score = (cell, work) => {
+const score = (cell, work, baseline) => {
   const stored = { path: '', sha256: '', json: () => ({ error: null, wall_ms: null, timeline: null, ...work }) }
   const whole = { browser: 'b', group: 'synthetic', cases: ['a'], runs: 1, repeats: 1, unable: null, ...cell }
   return scoreCell(
-    { expected: { a: 'right', first: { upcs: ['1'] }, second: { upcs: ['2'] } } },
+    { baseline: 'base', expected: { a: 'right', first: { upcs: ['1'] }, second: { upcs: ['2'] } } },
     whole,
     stored,
-    undefined,
+    baseline,
   )[0]
 }
 
@@ -59,6 +60,20 @@ test('a case that cannot be asked neither passes nor fails', () => {
     latency_ms: null,
     failures: [],
   })
+})
+
+test('a baseline that died before a site has failed it, and its rivals are not asked', () => {
+  const died = { attempts: [], error: 'Target closed' }
+  const [own, rival] = ['base', 'rival'].map((browser) => score({ browser, group: 'sites' }, died, died))
+  expect(own).toMatchObject({ passed: false, failures: ['the browser stopped early: Target closed'] })
+  expect(rival).toMatchObject({ passed: null, not_run: 'the baseline cannot use it: not loaded' })
+})
+
+test('a cell whose sites were all left out is not said to have passed', () => {
+  const leftOut = { case: 'a', passed: null, not_run: 'the baseline cannot use it: empty' }
+  expect(verdictOf([leftOut])).toBe('not run: the baseline cannot use it: empty')
+  expect(verdictOf([leftOut, { case: 'b', passed: true }])).toBe('passed')
+  expect(verdictOf([leftOut, { case: 'b', passed: true }, { case: 'c', passed: false }])).toBe('failed: c')
 })
 
 test("drift is the range of the repeats' medians over their median, and needs every repeat", () => {
