@@ -52,6 +52,6 @@ export async function probeBrowser(
   }
 }
 
-export function libraryVersion(name: 'playwright' | 'puppeteer'): string {
+export function libraryVersion(name: string): string {
   return z.object({ version: z.string() }).parse(createRequire(import.meta.url)(`${name}/package.json`)).version
 }

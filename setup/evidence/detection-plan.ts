@@ -1,6 +1,6 @@
 import { z } from 'zod'
 
-export const detectionArmSchema = z.object({
+const detectionArmSchema = z.object({
   id: z.string(),
   kind: z.enum(['browser', 'stack']),
   /** The id of its browser or stack. */

@@ -13,6 +13,7 @@ const postedSchema = z.object({
 
 // In place of a value that it could not get, FingerprintJS gives a negative number or a word such as "unstable".
 const canvasSchema = z.object({ geometry: z.string().startsWith('data:'), text: z.string().startsWith('data:') })
+const noisySchema = z.object({ components: z.object({ canvas: z.object({ text: z.literal('unstable') }) }) })
 const webglSchema = z.looseObject({ vendorUnmasked: z.string(), rendererUnmasked: z.string() })
 const audioSchema = z.number().nonnegative()
 const fontsSchema = z.array(z.string())
@@ -37,6 +38,11 @@ export function parseLocal(posted: unknown): LocalFindings {
     audio_hash: hashOf(audioSchema.safeParse(components.audio).data),
     fonts_hash: hashOf(fontsSchema.safeParse(components.fonts).data),
   }
+}
+
+/** FingerprintJS reads one drawing twice, and gives no canvas if the browser added noise to it. */
+export function hasNoisyCanvas(posted: unknown): boolean {
+  return noisySchema.safeParse(posted).success
 }
 
 /** Twelve digits, so that none can be mistaken for one of CreepJS's eight. */

@@ -3,8 +3,8 @@ import { messageOf } from '../../../setup/config/usage-error.ts'
 import type { StoredCell } from '../../../setup/evidence/cell-folder.ts'
 import type { Detector } from '../../../setup/evidence/detection-plan.ts'
 import { type Launch, launchesSchema, SCREENSHOT } from '../evidence.ts'
-import { parseCreepjs } from './creepjs.ts'
-import { parseLocal } from './local.ts'
+import { parseCreepjs, UNKNOWN } from './creepjs.ts'
+import { hasNoisyCanvas, parseLocal } from './local.ts'
 
 /** A pure function of one detector's evidence on one arm. */
 export function scoreArm(detector: Detector, stored: StoredCell): DetectorResult {
@@ -22,8 +22,11 @@ export function scoreArm(detector: Detector, stored: StoredCell): DetectorResult
   if (unsupported) return { ...nothing, reason: unsupported.error }
   try {
     const [first, second] = launches.map((launch) => findingsOf(detector, launch))
-    const changed = HASHES.filter((name) => first?.[name] !== second?.[name])
-    return { ...nothing, findings: first ?? null, stable: changed.length === 0, changed }
+    const isNoisy = launches.some(({ seen }) => hasNoisyCanvas(seen))
+    const changed = HASHES.filter((name) => first?.[name] !== second?.[name] || (name === 'canvas_hash' && isNoisy))
+    // Four hashes that were all withheld agree, and show nothing.
+    const isCompared = changed.length > 0 || HASHES.some((name) => (first?.[name] ?? UNKNOWN) !== UNKNOWN)
+    return { ...nothing, findings: first ?? null, stable: isCompared ? changed.length === 0 : null, changed }
   } catch (error) {
     return { ...nothing, error: messageOf(error) }
   }

@@ -3,6 +3,7 @@ import { describe, expect, test } from 'vitest'
 import { sharedFingerprints } from '../../../reporters/detection/fingerprints.ts'
 import { hasFinished, parseCreepjs } from '../../../specs/detection/scoring/creepjs.ts'
 import { parseLocal } from '../../../specs/detection/scoring/local.ts'
+import { scoreArm } from '../../../specs/detection/scoring/score.ts'
 
 const [playwright, puppeteer] = ['playwright', 'puppeteer'].map((name) =>
   readFileSync(new URL(`data/creepjs-${name}.txt`, import.meta.url), 'utf8'),
@@ -85,6 +86,21 @@ test('what FingerprintJS could not get has no hash', () => {
     gpu_vendor: null,
     fonts_hash: expect.stringMatching(/^[\da-f]{12}$/),
   })
+})
+
+test.for([
+  [
+    'a canvas with noise in it',
+    { canvas: { geometry: 'unstable', text: 'unstable' }, fonts: [] },
+    false,
+    ['canvas_hash'],
+  ],
+  ['a canvas that was not asked for', { canvas: { geometry: 'skipped', text: 'skipped' }, fonts: [] }, true, []],
+  ['no hash at all', {}, null, []],
+])('%s at both launches: stable is $2', ([, components, stable, changed]) => {
+  const seen = { verdict: { bot: false }, detections: {}, visitorId: 'v', userAgent: 'u', platform: 'p', components }
+  const stored = { json: () => [seen, seen].map((own) => ({ seen: own, error: null })), bytes: () => undefined }
+  expect(scoreArm('local', stored)).toMatchObject({ error: null, stable, changed })
 })
 
 test('arms share a fingerprint when all four hashes agree, and not for having none', () => {
