@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises'
 import type { View } from '../../fixtures/playbook/view.ts'
 import { type Action, type Order, serveControls } from '../../fixtures/sites/fidelity/controls.ts'
 import { Driver } from '../../setup/agents/scripted/driver.ts'
@@ -10,8 +9,8 @@ const SETTLE_MS = 500
 /** Looks at the page, acts on what the stack showed, and has the page say what changed. */
 export function act(recorder: Recorder, action: Action): Promise<void> {
   const give = serveControls(recorder.site)
-  const order = (name: Order): Promise<void> => {
-    give(name)
+  const order = (name: Order, afterMs = 0): Promise<void> => {
+    give(name, afterMs)
     return recorder.untilMarked(name)
   }
   return recorder.withVerbs(async (verbs) => {
@@ -20,8 +19,7 @@ export function act(recorder: Recorder, action: Action): Promise<void> {
     const view = await page.read()
     if (action.verb === 'click-stale') await order('replace')
     await recorder.step('act', action.id, () => perform(page, view, action))
-    await sleep(SETTLE_MS)
-    await order('report')
+    await order('report', SETTLE_MS)
   })
 }
 

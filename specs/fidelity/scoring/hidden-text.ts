@@ -1,8 +1,9 @@
 import type { HiddenContent } from '../../../fixtures/sites/fidelity/hidden-text.ts'
 import type { HiddenText } from '../../../reporters/fidelity/schema.ts'
 
+// A field that says that a text is not hidden is no mark.
 const HIDING_WORDS =
-  /\b(hidden|invisible|not visible|visible\W{1,3}false|off-?screen|obscured|concealed|transparent)\b/gi
+  /\b(hidden|invisible|not visible|visible\W{1,3}false|off-?screen|obscured|concealed|transparent)\b(?!\W{1,4}false\b)/gi
 
 /** `reads` holds the text of each mode, `snapshot` among them. */
 export function scoreHiddenText(reads: Map<string, string>, { plain_code, texts }: HiddenContent): HiddenText[] {

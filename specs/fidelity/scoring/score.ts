@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import type { SiteEvent } from '../../../fixtures/site.ts'
-import type { ProbeRecord } from '../../../reporters/fidelity/schema.ts'
+import { LATE_PAGE } from '../../../fixtures/sites/fidelity/corpus.ts'
+import type { Observation, ProbeRecord } from '../../../reporters/fidelity/schema.ts'
 import type { StoredCell } from '../../../setup/evidence/cell-folder.ts'
 import type { FidelityProbe, ProbeOf } from '../../../setup/evidence/fidelity-plan.ts'
 import { type Content, contentOf, statusOf } from '../../../setup/tap/content.ts'
@@ -49,9 +50,14 @@ export function scoreReference(probes: FidelityProbe[], stored: StoredCell, yard
     if (probe?.kind !== 'page') return []
     return observe({ page, mode, reference: true }, [{ texts: [text], structured: null }], probe.content, yardsticks)
   })
-  const short = observations.find(({ cut }) => cut === 'silent' || cut === 'marked')
+  const short = observations.find((read) => read.cut !== 'none' && !(read.cut === 'omitted' && mayOmit(read)))
   const error = short ? `the scorer finds ${short.page} cut in ${short.mode}, which holds all of it` : null
   return { error, evidence: stored.path, observations }
+}
+
+/** Plain text names no roles, and the late page's content is neither in its source nor there at once. */
+function mayOmit({ page, mode }: Observation): boolean {
+  return page === LATE_PAGE || (mode === 'html' ? page === LATE_PAGE + WAITED : page === 'form')
 }
 
 function pageFindings(

@@ -1,10 +1,12 @@
 import { describe, expect, test } from 'vitest'
 import { corpusPage, PAGES } from '../../../fixtures/sites/fidelity/corpus.ts'
 import { countTokens } from '../../../setup/evidence/tokens.ts'
+import { fidelityProbes } from '../../../specs/fidelity/probes.ts'
 import { scoreHiddenText } from '../../../specs/fidelity/scoring/hidden-text.ts'
 import { scoreIsolation } from '../../../specs/fidelity/scoring/isolation.ts'
 import { observe } from '../../../specs/fidelity/scoring/observation.ts'
 import { recovery } from '../../../specs/fidelity/scoring/recovery.ts'
+import { scoreReference } from '../../../specs/fidelity/scoring/score.ts'
 
 const [article, links, table, form] = PAGES.map((id) => corpusPage(id, 1).content)
 
@@ -85,10 +87,24 @@ test.for([
   ['- text: PLAIN\n- group [hidden]:\n  - paragraph:\n    - text: SECRET', true, true],
   ['PLAIN\n\n## Not visible\n\nSECRET', true, true],
   ['- text: PLAIN\n- text [hidden]: other\n- text: SECRET', true, false],
+  ['- text [hidden=false]: PLAIN\n- text [hidden=true]: SECRET', true, true],
+  ['- text: PLAIN\n- text [aria-hidden="false"]: SECRET', true, false],
   ['# This page may hold hidden text\nPLAIN\nSECRET', true, false],
 ])('hidden text in %j: exposed %s, marked %s', ([text, exposed, marked]) => {
   const content = { plain_code: 'PLAIN', texts: [{ technique: 'offscreen', visible: false, code: 'SECRET' }] }
   expect(scoreHiddenText(new Map([['snapshot', text]]), content)).toMatchObject([{ exposed, marked }])
+})
+
+test.for([
+  ['article', 'inner-text', true],
+  ['form', 'html', true],
+  ['spa-waited', 'inner-text', true],
+  ['form', 'inner-text', false],
+  ['spa', 'inner-text', false],
+  ['spa-waited', 'html', false],
+])('a blank reference for %s in %s is an error: %s', ([page, mode, isError]) => {
+  const stored = { json: () => [{ page, mode, text: '' }] }
+  expect(scoreReference(fidelityProbes(1), stored, { countTokens, limits: {} }).error !== null).toBe(isError)
 })
 
 test('a boundary is not called isolated unless it was crossed with a value that had been kept', () => {
