@@ -15,7 +15,7 @@ test('the local page measures browsers, OS profiles and a stack with no dialect'
   const server = [process.execPath, mainBin(await installPackage(settings.playwrightMcpSpec, settings))]
   const flags = ['--headless', '--isolated', '--no-sandbox', `--executable-path=${await ensureChromium(settings)}`]
   const args = [`${ROOT}/tests/support/editing-stack.ts`, ...server, ...flags]
-  const env = { FIND: 'browser_snapshot', REPLACE: 'look' }
+  const env = { FIND: 'browser_snapshot', REPLACE: 'look', NODE_COMPILE_CACHE: workspace.env.NODE_COMPILE_CACHE }
   workspace.config({ stacks: [{ id: 'foreign', command: process.execPath, args, env }] })
 
   const browsers = 'playwright,playwright-stealth,puppeteer-stealth,owl'

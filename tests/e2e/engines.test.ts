@@ -1,20 +1,19 @@
 import { once } from 'node:events'
 import { createServer } from 'node:http'
 import { buffer } from 'node:stream/consumers'
-import { expect, onTestFinished } from 'vitest'
+import { expect } from 'vitest'
 import { enginesSchema } from '../../reporters/engines/schema.ts'
-import { findOnPath } from '../../setup/browsers/chromium.ts'
+import { selectBrowsers } from '../../setup/browsers/selection.ts'
+import { Scope } from '../../setup/process/scope.ts'
+import { QUICK_CHROMIUM as CHROMIUM } from '../setup/browsers/quick-chromium.ts'
 import { test } from '../support/workspace.ts'
 
 const resultsIn = (workspace, folder = 'output') =>
   enginesSchema.parse(workspace.json(`${folder}/engines.json`)).results
 const failedOn = (results, id) => results.filter(({ browser, passed }) => browser === id && passed === false)
 
-/** The shell does the same work in a third of the time. */
-const CHROMIUM = findOnPath('chromium-headless-shell') ? 'headless-shell' : 'playwright'
-
 /** Cripples a browser that is sent through it: no script runs, tables and a whole page go, and text is misread. */
-async function startManglingProxy() {
+async function startManglingProxy(onTestFinished) {
   const relay = async (request, response) => {
     if (!request.url.startsWith('http://127.0.0.1:')) return response.writeHead(403).end()
     const answer = await fetch(request.url)
@@ -32,9 +31,16 @@ async function startManglingProxy() {
   return [`--proxy-server=127.0.0.1:${proxy.address().port}`, '--proxy-bypass-list=<-loopback>']
 }
 
-test('Chromium passes every case, each kind of load is told apart, and a capture loads again', async ({
+// Much of their time is spent waiting for pages that never finish, so the tests run side by side.
+test.concurrent('Chromium passes every case, each kind of load is told apart, and a capture loads again', async ({
   workspace,
+  onTestFinished,
 }) => {
+  // PSS shares Chromium's code out among all that run it. With one more always there, another test's barely moves it.
+  const scope = new Scope()
+  onTestFinished(() => scope.close())
+  await (await selectBrowsers(await workspace.settings(), [CHROMIUM])[0].install()).serveCdp(scope)
+
   const args = [
     'engines',
     `--browsers=${CHROMIUM}`,
@@ -97,8 +103,11 @@ test('Chromium passes every case, each kind of load is told apart, and a capture
   expect(workspace.leftovers()).toEqual([])
 })
 
-test('each check fails on a crippled browser, and only the gate target sets the exit code', async ({ workspace }) => {
-  const browsers = [{ id: 'crippled', extends: CHROMIUM, args: await startManglingProxy() }]
+test.concurrent('each check fails on a crippled browser, and only the gate target sets the exit code', async ({
+  workspace,
+  onTestFinished,
+}) => {
+  const browsers = [{ id: 'crippled', extends: CHROMIUM, args: await startManglingProxy(onTestFinished) }]
   workspace.config({ browsers })
   const first = await workspace.wirebench([
     'engines',
@@ -128,7 +137,10 @@ test('each check fails on a crippled browser, and only the gate target sets the 
   expect(crawls.map(({ pages_per_second }) => pages_per_second)).toEqual([0, 0])
 })
 
-test("with scripts off, a rendered page does not match the baseline's", async ({ workspace }) => {
+test.concurrent("with scripts off, a rendered page does not match the baseline's", async ({
+  workspace,
+  onTestFinished,
+}) => {
   const site = createServer((_, response) =>
     response
       .setHeader('content-type', 'text/html')

@@ -4,18 +4,21 @@ import { fidelitySchema } from '../../reporters/fidelity/schema.ts'
 import { selectBrowsers } from '../../setup/browsers/selection.ts'
 import { installPackage, mainBin } from '../../setup/process/npm-package.ts'
 import { withScope } from '../../setup/process/scope.ts'
+import { QUICK_CHROMIUM } from '../setup/browsers/quick-chromium.ts'
 import { ROOT, test } from '../support/workspace.ts'
 
 test('every probe fires on a faulty stack, and the stored run publishes the same again', async ({ workspace }) => {
   const settings = await workspace.settings()
   const server = mainBin(await installPackage(settings.playwrightMcpSpec, settings))
-  const browser = await selectBrowsers(settings, ['playwright'])[0].install()
+  const browser = await selectBrowsers(settings, [QUICK_CHROMIUM])[0].install()
   const { exitCode, all } = await withScope(async (scope) => {
     // One browser behind every start of the server is the fault that the isolation probe is to find.
     const { url } = await browser.serveCdp(scope)
     const args = [join(ROOT, 'tests/specs/fidelity/faulty-stack.ts'), process.execPath, server, '--cdp-endpoint', url]
+    // Each probe starts the server anew.
+    const env = { NODE_COMPILE_CACHE: workspace.env.NODE_COMPILE_CACHE }
     workspace.config({
-      stacks: [{ id: 'faulty', command: process.execPath, args: [...args, '--output-dir', workspace.tmp] }],
+      stacks: [{ id: 'faulty', command: process.execPath, args: [...args, '--output-dir', workspace.tmp], env }],
     })
     return workspace.wirebench(['fidelity', '--stacks', 'faulty'])
   })

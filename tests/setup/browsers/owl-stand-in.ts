@@ -4,11 +4,15 @@ import { serve } from '@hono/node-server'
 import { Hono } from 'hono'
 import { chromium } from 'playwright'
 import { ensureChromium, QUIET_FLAGS } from '../../../setup/browsers/chromium.ts'
+import { SHELL } from './quick-chromium.ts'
 
 export const OWL_TOKEN = 'stand-in-token-1234'
 
 export async function startOwlStandIn(settings) {
-  const browser = await chromium.launch({ executablePath: await ensureChromium(settings), args: QUIET_FLAGS })
+  const browser = await chromium.launch({
+    executablePath: SHELL ?? (await ensureChromium(settings)),
+    args: QUIET_FLAGS,
+  })
   const pages = new Map()
   const calls = []
   const tools = {
