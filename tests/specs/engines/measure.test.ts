@@ -48,6 +48,7 @@ test("decoding a screenshot is not in its client's time", async ({ workspace, si
   const { prototype } = (await import('sharp')).default
   const { stats } = prototype
   const decodings = []
+  // oxlint-disable-next-line typescript/no-misused-promises -- Its first overload takes a callback; this is the other.
   vi.spyOn(prototype, 'stats').mockImplementation(async function () {
     // The first client's decoding is the one that also loads the decoder.
     if (decodings.push(this) === 1) await sleep(3000)
