@@ -1,6 +1,6 @@
-import { type Benchmark, benchmarkSchema } from '../../bench/schema.ts'
+import { type ArmTimings, type Benchmark, benchmarkSchema } from '../../bench/schema.ts'
 import { readPublished } from '../../published.ts'
-import { type ComparedArm, type Cost, cost, type SideOf } from '../side.ts'
+import { type ComparedArm, cost, type SideOf } from '../side.ts'
 
 type Arm = Benchmark['arms'][number]
 
@@ -23,11 +23,8 @@ function armOf(
 ): ComparedArm {
   // The label keeps a headful measurement from being paired with a headless one.
   const labelled = (label: string, windowed: boolean): string => (windowed ? `headful ${label}` : label)
-  const cycles = Object.entries(kind === 'stack' ? { 'cold start': stacks } : lifecycle).flatMap(
-    ([label, comparison]) =>
-      (comparison?.arms ?? [])
-        .filter((arm) => arm.id === id)
-        .map((arm) => ({ ...arm, label: labelled(label, headful) })),
+  const cycles = Object.entries(kind === 'stack' ? { stack: stacks } : lifecycle).flatMap(([label, comparison]) =>
+    (comparison?.arms ?? []).filter((arm) => arm.id === id).map((arm) => ({ ...arm, label: labelled(label, headful) })),
   )
   const levels = concurrency.results
     .filter((level) => level.id === id && (level.kind === 'stack') === (kind === 'stack') && level.skipped === null)
@@ -48,13 +45,19 @@ function armOf(
     steady: false,
     cases: new Map(trials.filter(({ runs }) => runs > 0).map(({ label, ...counts }) => [label, counts])),
     costs: [
-      ...cycles.flatMap(({ label, raw_ms }) =>
-        Object.entries(raw_ms).map(([phase, times]): Cost => cost(`Time, ${label}: ${phase}`, 'time', times)),
+      ...cycles.flatMap(({ label, raw_ms, failures }) =>
+        Object.entries(raw_ms).map(([phase, times]) =>
+          cost(`Time, ${label}: ${phase}`, 'time', byIteration(times, failures)),
+        ),
       ),
       ...levels.map(({ label, latency_ms }) => cost(`Time, ${label}: p50`, 'time', [latency_ms?.p50])),
-      ...(['idle', 'working'] as const).map((state) =>
-        cost(`Memory, ${state}`, 'memory', [own?.[state]?.basis === 'pss' ? own[state].peak_memory_bytes : null]),
-      ),
+      cost('Memory, idle', 'memory', [own?.idle?.basis === 'pss' ? own.idle.mean_memory_bytes : null]),
+      cost('Memory, working', 'memory', [own?.working?.basis === 'pss' ? own.working.peak_memory_bytes : null]),
     ],
   }
+}
+
+/** A failed iteration keeps its place, or each later one would be paired with the other arm's turn before. */
+function byIteration(times: number[], failures: ArmTimings['failures']): (number | null)[] {
+  return failures.reduce<(number | null)[]>((placed, { iteration }) => placed.toSpliced(iteration - 1, 0, null), times)
 }
