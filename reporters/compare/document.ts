@@ -20,7 +20,7 @@ export function compareDocument({ base, head, pairs, thresholds }: CompareInput)
     const other = head.get(suite)?.harness
     return other ? [{ suite, base: harness, head: other }] : []
   })
-  const oneOutput = both.length === base.size && both.every((run) => run.base.run_id === run.head.run_id)
+  const oneOutput = [...base].every(([suite, side]) => isSameRun(side, head.get(suite)))
   const { matches, missing, unmatched } = matchArms(base, head, pairs, oneOutput && pairs.length > 0)
   const arms = judgeMatches(matches, thresholds)
   const measured = arms.flatMap(({ measures }) => measures).filter(({ verdict }) => verdict !== 'not_measured')
@@ -57,6 +57,10 @@ export function compareDocument({ base, head, pairs, thresholds }: CompareInput)
     setup_differences: both.flatMap((run) => setupDifferences(run, matches)),
     arms,
   }
+}
+
+function isSameRun({ harness, partRunId }: Side, other: Side | undefined): boolean {
+  return harness.run_id === other?.harness.run_id && partRunId === other.partRunId
 }
 
 function problemsOf(run: string, { harness, problems }: Side): string[] {

@@ -1,6 +1,6 @@
-import { pathToFileURL } from 'node:url'
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
+import { pathToFileURL } from 'node:url'
 import { UsageError } from '../../setup/config/usage-error.ts'
 import type { SuiteId } from '../../setup/evidence/run-folder.ts'
 import { ownModule } from '../../setup/process/own-files.ts'
@@ -11,6 +11,8 @@ import type { Trials } from '../statistics/rates.ts'
 /** What `compare` needs of one published file. */
 export interface Side {
   harness: RunHeader
+  /** The run behind a part of the file that can be measured again by itself. */
+  partRunId?: string
   /** Why its measurement is not valid, beyond being incomplete. */
   problems: string[]
   /** Those that were measured. */

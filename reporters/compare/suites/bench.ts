@@ -10,6 +10,7 @@ export const sideOf: SideOf = (outputDir, file) => {
   const measured = [...arms, ...concurrency.arms].filter(({ skipped }) => !skipped)
   return {
     harness,
+    partRunId: concurrency.harness.run_id,
     problems: harness.complete && !concurrency.harness.complete ? ['has an incomplete concurrency part'] : [],
     arms: [...new Map(measured.map((arm) => [`${arm.kind} ${arm.id}`, arm])).values()].map((arm) =>
       armOf(benchmark, arm),

@@ -46,3 +46,14 @@ test('idle memory is the mean, as in every other table, and working memory the p
   const { measure } = await compare()
   expect([measure(/idle/).base, measure(/working/).base]).toEqual([idle.mean_memory_bytes, working.peak_memory_bytes])
 })
+
+test('a later --concurrency run in a copy of the folder is not taken for the same run', async ({ compare }) => {
+  const rerun = (complete) => (document) =>
+    Object.assign(document.concurrency.harness, { run_id: 'a later run', complete })
+  expect((await compare()).notes).toEqual([expect.stringContaining('the same run')])
+  expect(await compare(null, rerun(true))).toMatchObject({ verdict: 'pass', notes: [] })
+  expect(await compare(null, rerun(false))).toMatchObject({
+    verdict: 'not_valid',
+    problems: ['The bench run of HEAD has an incomplete concurrency part.'],
+  })
+})
