@@ -6,7 +6,7 @@ import { judgeMatches } from './gate.ts'
 import { type Match, matchArms, type Pair, titleOf } from './matching.ts'
 import type { CompareDocument, ComparedArms, Thresholds } from './schema.ts'
 import { setupDifferences } from './setup-differences.ts'
-import type { Side } from './side.ts'
+import type { ComparedArm, Side } from './side.ts'
 
 export interface CompareInput {
   base: Map<SuiteId, Side>
@@ -49,7 +49,7 @@ export function compareDocument({ base, head, pairs, thresholds }: CompareInput)
     notes: [
       ...(oneOutput && pairs.length === 0 ? ['BASE and HEAD are the same run, so each arm met itself.'] : []),
       ...unmatched.map((arm) => `Only HEAD has ${arm}.`),
-      ...matches.flatMap(droppedCases),
+      ...matches.flatMap(dropped),
       ...resolutionOf(arms.filter((_, index) => !matches[index]?.base.steady)),
     ],
     thresholds,
@@ -68,11 +68,16 @@ function problemsOf(run: string, { harness, problems }: Side): string[] {
   return [...(harness.complete ? [] : [incomplete]), ...problems].map((problem) => `${run} ${problem}.`)
 }
 
-function droppedCases({ suite, base, head }: Match): string[] {
-  const dropped = [...base.cases.keys()].filter((name) => !head.cases.has(name))
-  return dropped.length > 0
-    ? [`Not compared for ${titleOf(base)} (${suite}), as HEAD lacks them: ${dropped.join(', ')}.`]
-    : []
+function dropped({ suite, base, head }: Match): string[] {
+  const measuredIn = ({ cases, costs }: ComparedArm): string[] => [
+    ...cases.keys(),
+    ...costs.filter(({ values }) => values.size > 0).map(({ name }) => name),
+  ]
+  const kept = new Set(measuredIn(head))
+  const lost = measuredIn(base).filter((name) => !kept.has(name))
+  // A cost's name may hold a comma.
+  const names = lost.join(lost.some((name) => name.includes(',')) ? '; ' : ', ')
+  return lost.length > 0 ? [`Not compared for ${titleOf(base)} (${suite}), as HEAD lacks them: ${names}.`] : []
 }
 
 /** A pass means little if the run was too small to fail. */

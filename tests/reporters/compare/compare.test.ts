@@ -222,6 +222,13 @@ describe('it never passes for want of something to compare', () => {
       expect.stringContaining('task-6, task-7'),
     )
   })
+
+  test('a cost that only BASE measured is named', async ({ compare }) => {
+    const counted = cellsOn('a', 6, () => ({ model: 'm', client_tokens: { input: 9, cached: 0, output: 1 } }))
+    expect((await compare(counted, withModel(never, 6, 1))).notes).toContainEqual(
+      expect.stringMatching(/as HEAD lacks them: Model tokens\.$/),
+    )
+  })
 })
 
 describe('--pair', () => {
