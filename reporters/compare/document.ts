@@ -63,9 +63,10 @@ function isSameRun({ harness, partRunId }: Side, other: Side | undefined): boole
   return harness.run_id === other?.harness.run_id && partRunId === other.partRunId
 }
 
-function problemsOf(run: string, { harness, problems }: Side): string[] {
+function problemsOf(run: string, { harness, harnessErrors = 0, problems = [] }: Side): string[] {
   const incomplete = `is incomplete, with ${count(harness.recorded_cells)} of ${plural(harness.planned_cells, 'cell')}`
-  return [...(harness.complete ? [] : [incomplete]), ...problems].map((problem) => `${run} ${problem}.`)
+  const errors = harnessErrors > 0 ? [`has ${plural(harnessErrors, 'harness error')}`] : []
+  return [...(harness.complete ? [] : [incomplete]), ...errors, ...problems].map((problem) => `${run} ${problem}.`)
 }
 
 function dropped({ suite, base, head }: Match): string[] {

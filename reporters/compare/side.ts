@@ -13,8 +13,9 @@ export interface Side {
   harness: RunHeader
   /** The run behind a part of the file that can be measured again by itself. */
   partRunId?: string
-  /** Why its measurement is not valid, beyond being incomplete. */
-  problems: string[]
+  harnessErrors?: number
+  /** Any other reason why its measurement is not valid, beyond being incomplete. */
+  problems?: string[]
   /** Those that were measured. */
   arms: ComparedArm[]
 }

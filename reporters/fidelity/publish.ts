@@ -2,6 +2,7 @@ import { type FidelityPlan, fidelityPlanSchema, probeCell, REFERENCE } from '../
 import { TOKENIZER } from '../../setup/evidence/tokens.ts'
 import type { Publish } from '../publication.ts'
 import { runHeader, stamp } from '../run-header.ts'
+import { isUnprobed } from './harness-errors.ts'
 import { type FidelityDocument, fidelitySchema, type ProbeRecord, probeRecordSchema } from './schema.ts'
 import { fidelityTable } from './table.ts'
 
@@ -52,8 +53,8 @@ function stackOf(
   }
 }
 
-function reasonToDistrust({ id, skipped, configured, reason, probes }: FidelityDocument['stacks'][number]): string[] {
+function reasonToDistrust(stack: FidelityDocument['stacks'][number]): string[] {
+  const { id, skipped, configured, reason, probes } = stack
   if (skipped) return configured ? [`You asked for the stack ${id}, and it was skipped: ${reason}.`] : []
-  const nothingWorked = probes.length > 0 && probes.every(({ error }) => error !== null)
-  return nothingWorked ? [`No probe of ${id} could be carried out. The first: ${probes[0]?.error}`] : []
+  return isUnprobed(stack) ? [`No probe of ${id} could be carried out. The first: ${probes[0]?.error}`] : []
 }

@@ -16,10 +16,9 @@ export const sideOf: SideOf = (outputDir, file) => {
   const { harness_errors, prompt_mismatches } = harness
   return {
     harness,
-    problems: [
-      ...(harness_errors.length > 0 ? [`has ${plural(harness_errors.length, 'harness error')}`] : []),
-      ...(prompt_mismatches.length > 0 ? [`sent another prompt to ${plural(prompt_mismatches.length, 'cell')}`] : []),
-    ],
+    harnessErrors: harness_errors.length,
+    problems:
+      prompt_mismatches.length > 0 ? [`sent another prompt to ${plural(prompt_mismatches.length, 'cell')}`] : [],
     arms: armsOf(results).map(({ stack, agent, model, tasks }) => {
       const probe = stacks.find(({ id }) => id === stack)
       const perTask = KINDS.map(([quantity, kind]): Cost => {

@@ -8,7 +8,7 @@ export const sideOf: SideOf = (outputDir, file) => {
     percentage?.endsWith('%') ? percentage === '0%' : null
   return {
     harness,
-    problems: [],
+    harnessErrors: arms.flatMap(({ local, creepjs }) => [local, creepjs]).filter((result) => result?.error).length,
     arms: arms
       .filter(({ skipped }) => !skipped)
       .map(({ id, kind, version, local, creepjs }) => ({

@@ -10,7 +10,6 @@ export const sideOf: SideOf = (outputDir, file) => {
   )
   return {
     harness,
-    problems: [],
     arms: [...run].map(([browser, own]) => ({
       kind: 'browser',
       names: [browser],

@@ -1,3 +1,4 @@
+import { harnessErrorsOf } from '../../fidelity/harness-errors.ts'
 import { type FidelityDocument, fidelitySchema } from '../../fidelity/schema.ts'
 import { readPublished } from '../../published.ts'
 import { checks, cost, type SideOf } from '../side.ts'
@@ -5,10 +6,11 @@ import { checks, cost, type SideOf } from '../side.ts'
 type Check = Parameters<typeof checks>[0][number]
 
 export const sideOf: SideOf = (outputDir, file) => {
-  const { harness, stacks } = readPublished(outputDir, file, fidelitySchema)
+  const document = readPublished(outputDir, file, fidelitySchema)
+  const { harness, stacks } = document
   return {
     harness,
-    problems: [],
+    harnessErrors: harnessErrorsOf(document).length,
     arms: stacks
       .filter(({ skipped }) => !skipped)
       .map((stack) => {

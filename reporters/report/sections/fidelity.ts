@@ -1,4 +1,5 @@
 import { BOUNDARIES, recoveredText } from '../../fidelity/findings.ts'
+import { harnessErrorsOf } from '../../fidelity/harness-errors.ts'
 import {
   type ActionResult,
   type FidelityDocument,
@@ -19,10 +20,9 @@ type Stack = FidelityDocument['stacks'][number]
 const RACED_PAGE = 'spa'
 
 export const section: MakeSection = (json) => {
-  const { harness, stacks: all } = fidelitySchema.parse(json)
+  const document = fidelitySchema.parse(json)
+  const { harness, stacks: all } = document
   const stacks = all.filter(({ skipped }) => !skipped)
-  const unprobed = stacks.filter(({ probes }) => probes.length > 0 && probes.every(({ error }) => error !== null))
-  const hasReference = stacks.every(({ observations }) => observations.some(({ reference }) => reference))
   const notes = [
     ...all.flatMap(({ id, skipped, reason }) => (skipped ? `${id} was skipped: ${reason}.` : [])),
     ...stacks.flatMap(({ id, probes }) =>
@@ -33,7 +33,7 @@ export const section: MakeSection = (json) => {
     title: 'Fidelity',
     about: 'What does each stack show the agent of a page, and are its claims true?',
     runs: [harness],
-    harnessErrors: [...unprobed.map(({ id }) => `every probe of ${id}`), ...(hasReference ? [] : ['the reference'])],
+    harnessErrors: harnessErrorsOf(document),
     skipped: all.filter(({ skipped, configured }) => skipped && configured).map(({ id }) => id),
     findings: findingsOf(stacks),
     scorecards: stacks.map((stack) => ({ stack: stack.id, version: stack.version, scores: scoresOf(stack) })),

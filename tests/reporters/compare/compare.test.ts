@@ -8,6 +8,7 @@ import { detectionSchema, localResultSchema, localSchema } from '../../../report
 import { actionSchema, fidelitySchema, observationSchema } from '../../../reporters/fidelity/schema.ts'
 import { test as base } from '../../support/workspace.ts'
 import { blank, cellsOn, publishCells } from '../agentic/made-up.ts'
+import { published } from '../report/outputs.ts'
 import { chance } from '../statistics/chance.ts'
 
 const DEFAULTS = { correctness: 0, tokens: 5, calls: 5, time: null }
@@ -268,10 +269,11 @@ describe('the other suites', () => {
         tokens,
         cut: 'none',
       })
+      const reference = { ...observation('article', 900), mode: 'html', reference: true }
       const stack = {
         ...blank(fidelitySchema.shape.stacks.element),
         id: 'a',
-        observations: [observation('article', 500), observation('spa', spaTokens)],
+        observations: [observation('article', 500), observation('spa', spaTokens), reference],
         actions: [{ ...blank(actionSchema), action: 'covered-click', false_claim }],
       }
       return { 'fidelity.json': documentOf(fidelitySchema, { stacks: [stack] }) }
@@ -303,6 +305,19 @@ describe('the other suites', () => {
         { kind: 'browser', head: 'playwright' },
         { kind: 'stack', head: 'fork', flipped: [{ name: 'BotD sees no bot' }] },
       ],
+    })
+  })
+
+  test.for([
+    ['report.json', ({ arms }) => (arms.find(({ local }) => local).local.error = 'No findings')],
+    ['fidelity.json', ({ stacks }) => stacks.at(-1).probes.map((probe) => (probe.error = 'Gone'))],
+  ])('a harness error in %s is not a pass, though both sides have it', async ([file, spoil], { compare }) => {
+    const document = published(file)
+    expect((await compare({ [file]: document })).verdict).toBe('pass')
+    spoil(document)
+    expect(await compare({ [file]: document })).toMatchObject({
+      verdict: 'not_valid',
+      problems: [expect.stringContaining('has 1 harness error')],
     })
   })
 
