@@ -1,10 +1,11 @@
 import { type Benchmark, benchmarkSchema, type Comparison } from '../../bench/schema.ts'
 import { count, duration, plural } from '../../terminal.ts'
 import { inUnit, list, notMeasured } from '../figures.ts'
+import { memory } from '../memory.ts'
 import type { Finding, Score } from '../schema.ts'
 import type { MakeSection } from '../section.ts'
 import { some } from '../wording.ts'
-import { concurrencyBlocks, footprintBlocks, memory, RSS_WARNING } from './bench/resources.ts'
+import { concurrencyBlocks, footprintBlocks, RSS_WARNING } from './bench/resources.ts'
 import { comparisonBlocks, startPhase, timing } from './bench/timings.ts'
 
 export const section: MakeSection = (json) => {

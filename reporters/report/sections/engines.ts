@@ -2,11 +2,11 @@ import { type EngineResult, type EnginesDocument, enginesSchema } from '../../en
 import { describeFailure, measuredBrowsers, type Tally, tally } from '../../engines/tally.ts'
 import { count, plural } from '../../terminal.ts'
 import type { Block, Figure } from '../blocks.ts'
-import { amount, list, notMeasured, percent, thin } from '../figures.ts'
+import { amount, list, notMeasured, percent } from '../figures.ts'
+import { memory, MEMORY_AXES, memoryPoints } from '../memory.ts'
 import type { Finding } from '../schema.ts'
 import type { MakeSection } from '../section.ts'
 import { some } from '../wording.ts'
-import { memory } from './bench/resources.ts'
 
 const MOST_ROWS = 200
 
@@ -57,13 +57,7 @@ export const section: MakeSection = (json) => {
           ...groups.map((group) => passes(tally(results, browser, group))),
         ]),
       },
-      ...list(
-        'Failures',
-        results
-          .filter(({ passed }) => passed === false)
-          .slice(0, MOST_ROWS)
-          .map(describeFailure),
-      ),
+      ...list('Failures', bounded(results.filter(({ passed }) => passed === false).map(describeFailure))),
       ...byCase(
         'Time for each case',
         'The median of the correct attempts. An episode leaves out its idling.',
@@ -86,7 +80,7 @@ export const section: MakeSection = (json) => {
         containment,
       ),
       ...list('Left out', [
-        ...sites_left_out.slice(0, MOST_ROWS).map(({ site, reason }) => `${site}, for every browser: ${reason}.`),
+        ...bounded(sites_left_out.map(({ site, reason }) => `${site}, for every browser: ${reason}.`)),
         ...skipped.map(({ id, reason }) => `The browser ${id}: ${reason}.`),
       ]),
     ],
@@ -148,17 +142,20 @@ function containment({ site, passed }: EngineResult): Figure {
 }
 
 function timelineOf(episode: string, results: EngineResult[]): Block[] {
-  const sampled = results.filter((result) => result.timeline?.basis === 'pss')
-  const series = sampled.map(({ browser, timeline }) => ({
-    label: browser,
-    points: thin(
-      timeline?.samples.flatMap(({ t_ms, memory_bytes }): [number, number][] =>
-        memory_bytes ? [[t_ms, memory_bytes]] : [],
-      ) ?? [],
-      200,
-    ),
-  }))
+  const series = results
+    .filter(({ timeline }) => timeline?.basis === 'pss')
+    .map(({ browser, timeline }) => ({
+      label: browser,
+      points: memoryPoints(timeline).filter(([, bytes]) => bytes > 0),
+    }))
+    .filter(({ points }) => points.length > 0)
   const note = "PSS of the browser's processes. engines.json marks the start of each step."
-  const axes = { x: { label: 'Time', unit: 'ms' }, y: { label: 'Memory', unit: 'bytes' } } as const
-  return series.length > 0 ? [{ kind: 'lines', title: `Memory in the episode ${episode}`, note, ...axes, series }] : []
+  return series.length > 0
+    ? [{ kind: 'lines', title: `Memory in the episode ${episode}`, note, ...MEMORY_AXES, series }]
+    : []
+}
+
+function bounded(lines: string[]): string[] {
+  const more = lines.length > MOST_ROWS ? [`…and ${count(lines.length - MOST_ROWS)} more in engines.json.`] : []
+  return [...lines.slice(0, MOST_ROWS), ...more]
 }

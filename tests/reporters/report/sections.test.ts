@@ -1,9 +1,12 @@
 import { expect, test } from 'vitest'
+import { engineResultSchema, enginesSchema } from '../../../reporters/engines/schema.ts'
 import { percent, sampled } from '../../../reporters/report/figures.ts'
 import { section as agenticSection } from '../../../reporters/report/sections/agentic.ts'
 import { section as benchSection } from '../../../reporters/report/sections/bench.ts'
 import { section as detectionSection } from '../../../reporters/report/sections/detection.ts'
+import { section as enginesSection } from '../../../reporters/report/sections/engines.ts'
 import { section as fidelitySection } from '../../../reporters/report/sections/fidelity.ts'
+import { blank } from '../agentic/made-up.ts'
 import { measuredOnce, published } from './outputs.ts'
 
 const agentic = measuredOnce()
@@ -109,6 +112,26 @@ test('a screenshot outside the screenshots folder is neither embedded nor upload
   const section = detectionSection(document, `${import.meta.dirname}/data`)
   expect(section.attachments).toEqual(others.map(({ local }) => local.screenshot))
   expect(blockOf(section, 'gallery').pictures.map(({ path }) => path)).toEqual(section.attachments)
+})
+
+test("an episode's chart keeps its peak, and a list of failures that is cut says so", () => {
+  const samples = Array.from({ length: 2000 }, (_, t_ms) => ({
+    t_ms,
+    processes: 1,
+    cpu_ms: 0,
+    memory_bytes: t_ms === 1001 ? 9000 : 1000,
+  }))
+  const timeline = { basis: 'pss', samples, marks: [], sampler_cpu_ms: 0 }
+  const result = (fields) => ({ ...blank(engineResultSchema), browser: 'a', ...fields })
+  const results = [
+    result({ group: 'episodes', passed: true, timeline }),
+    ...Array(205).fill(result({ passed: false, failures: ['no'] })),
+  ]
+  const section = enginesSection({ ...blank(enginesSchema), results })
+  const [{ points }] = blockOf(section, 'lines').series
+  expect(points).toContainEqual([1001, 9000])
+  expect(points).toHaveLength(301)
+  expect(blockOf(section, 'list').items.slice(200)).toEqual(['…and 5 more in engines.json.'])
 })
 
 test('thinned samples keep their count, their ends and the true median', () => {

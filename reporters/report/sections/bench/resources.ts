@@ -2,12 +2,12 @@ import type { Usage } from '../../../../setup/evidence/timeline.ts'
 import type { Footprint, Level } from '../../../bench/schema.ts'
 import { count } from '../../../terminal.ts'
 import type { Block, BlockOf, Figure } from '../../blocks.ts'
-import { amount, faults, notMeasured, thin } from '../../figures.ts'
+import { amount, faults, notMeasured } from '../../figures.ts'
+import { memory, MEMORY_AXES, memoryPoints } from '../../memory.ts'
 import { clip } from '../../wording.ts'
 
 export const RSS_WARNING = 'This is summed RSS, which reads about three times too high. Do not rank on it.'
 
-const MOST_POINTS = 300
 const SESSION_KINDS = { stack: 'MCP stacks', process: 'browser processes', context: 'browser contexts' }
 
 export function footprintBlocks(footprints: Footprint[]): Block[] {
@@ -74,27 +74,19 @@ export function concurrencyBlocks(results: Level[]): Block[] {
   return [...charts, table]
 }
 
-export function memory(usage: Usage | null, key: 'peak_memory_bytes' | 'mean_memory_bytes'): Figure {
-  return amount(usage?.[key], 'bytes', usage?.basis === 'rss' ? 'summed RSS, too high to rank on' : undefined)
-}
-
 function timelines(footprints: Footprint[]): Block[] {
   const isRss = footprints.some(({ timeline }) => timeline?.basis === 'rss')
   return chart(
     {
       title: `Memory over time: ${footprints[0]?.kind}s`,
       note: `One session: its start, a first task, a rest and more tasks. ${isRss ? RSS_WARNING : 'PSS of the process tree.'}`,
-      x: { label: 'Time', unit: 'ms' },
-      y: { label: 'Memory', unit: 'bytes' },
+      ...MEMORY_AXES,
     },
-    footprints.map(({ id, kind, timeline }) => {
-      const points = (timeline?.samples ?? []).flatMap(({ t_ms, memory_bytes: bytes }): [number, number][] =>
-        bytes === null ? [] : [[t_ms, bytes]],
-      )
-      const peak = points.reduce((most, [, bytes]) => Math.max(most, bytes), 0)
-      const kept = new Set([...thin(points, MOST_POINTS), points.find(([, bytes]) => bytes === peak)])
-      return { label: id, stack: kind === 'stack' ? id : undefined, points: points.filter((point) => kept.has(point)) }
-    }),
+    footprints.map(({ id, kind, timeline }) => ({
+      label: id,
+      stack: kind === 'stack' ? id : undefined,
+      points: memoryPoints(timeline),
+    })),
   )
 }
 
