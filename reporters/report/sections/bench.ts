@@ -1,5 +1,6 @@
-import { type Benchmark, benchmarkSchema, type Comparison } from '../../bench/schema.ts'
+import { type ArmTimings, type Benchmark, benchmarkSchema, type Comparison } from '../../bench/schema.ts'
 import { count, duration, plural } from '../../terminal.ts'
+import type { Figure } from '../blocks.ts'
 import { inUnit, list, notMeasured } from '../figures.ts'
 import { memory } from '../memory.ts'
 import type { Finding, Score } from '../schema.ts'
@@ -51,7 +52,7 @@ function scoresOf(stack: string, { stacks, footprint }: Benchmark): Score[] {
   const timings = stacks?.arms.find(({ id }) => id === stack)
   const own = footprint.find(({ kind, id }) => kind === 'stack' && id === stack)
   return [
-    { measure: 'cold_start', ...(timings ? timing(timings, 'cold_start') : notMeasured(null)) },
+    { measure: 'cold_start', ...(timings ? coldStart(timings) : notMeasured(null)) },
     {
       measure: 'memory',
       ...(own?.working ? memory(own.working, 'peak_memory_bytes') : notMeasured(own?.reason ?? null)),
@@ -59,21 +60,30 @@ function scoresOf(stack: string, { stacks, footprint }: Benchmark): Score[] {
   ]
 }
 
+/** A scorecard has no row for failures, and a median of the iterations that worked would hide them. */
+function coldStart(timings: ArmTimings): Figure {
+  const figure = timing(timings, 'cold_start')
+  const { errors, completed } = timings
+  if (errors === 0 || completed === 0) return figure
+  return { ...figure, note: `${figure.note}, ${errors} of ${errors + completed} iterations failed`, tone: 'warn' }
+}
+
 function onStart(comparison: Comparison, { harness, stacks, iterations }: Benchmark): Finding[] {
   const phase = startPhase(comparison)
   const medians = comparison.arms.flatMap(({ id, phases }) =>
     phases[phase] ? `${duration(phases[phase].median)} on ${id}` : [],
   )
-  if (medians.length === 0) return []
   const failed = comparison.arms.flatMap(({ id, errors, completed }) =>
     errors > 0 ? `${errors} of ${errors + completed} on ${id}` : [],
   )
+  if (medians.length + failed.length === 0) return []
+  const outcome = medians.length > 0 ? `took ${some(medians, 6)}` : 'could not be timed'
   const gap = comparison.noise?.differences[phase]
   const noise = gap == null ? '' : ` One arm, entered twice, differed from itself by ${count(gap * 100, 1)}%.`
   const subject = comparison === stacks ? "A stack's cold start" : comparison.label
   return [
     {
-      text: `${subject} took ${some(medians, 6)}.${failed.length > 0 ? ` Iterations failed: ${some(failed)}.` : ''}`,
+      text: `${subject} ${outcome}.${failed.length > 0 ? ` Iterations failed: ${some(failed)}.` : ''}`,
       limit: `Medians of ${plural(iterations, 'iteration')}, on one machine with ${plural(harness.machine.cores, 'core')}.${noise}`,
     },
   ]

@@ -6,7 +6,7 @@ import { section as benchSection } from '../../../reporters/report/sections/benc
 import { section as detectionSection } from '../../../reporters/report/sections/detection.ts'
 import { section as enginesSection } from '../../../reporters/report/sections/engines.ts'
 import { section as fidelitySection } from '../../../reporters/report/sections/fidelity.ts'
-import { blank } from '../agentic/made-up.ts'
+import { blank, publishCells } from '../agentic/made-up.ts'
 import { measuredOnce, published } from './outputs.ts'
 
 const agentic = measuredOnce()
@@ -46,6 +46,11 @@ test('the parts of a bar add up, and only a cut result counts as cut', () => {
   expect(said(section)).toContain('cut a result before the model saw it in 1 of 3 runs on paper')
 })
 
+test('a stack with no graded run has no bar, which would be the shortest', () => {
+  const { document } = publishCells([{ stack: 'a' }, { stack: 'b', outcome: 'harness_error', outcome_detail: '' }])
+  expect(blockOf(agenticSection(document), 'bars').bars.map(({ stack }) => stack)).toEqual(['a'])
+})
+
 test('tokens are compared over the tasks that every stack solved', () => {
   const document = agentic()
   const tokensOf = (stack) => scoresOf(agenticSection(document), stack, 'tokens')[0].value
@@ -78,6 +83,18 @@ test("the timing scores are the stack's, and not those of the library of the sam
 
   working.basis = 'rss'
   expect(scoresOf(benchSection(document), 'playwright', 'memory')[0].note).toContain('RSS')
+})
+
+test('failed iterations show beside a cold start, and are a finding even if none completed', () => {
+  const document = published('benchmark.json')
+  const [first] = document.stacks.arms
+  first.errors = 9
+  expect(scoresOf(benchSection(document), first.id, 'cold_start')[0].note).toBe('n = 1, 9 of 10 iterations failed')
+
+  for (const arm of document.stacks.arms) Object.assign(arm, { completed: 0, errors: 10, phases: {} })
+  expect(said(benchSection(document))).toContain(
+    "A stack's cold start could not be timed. Iterations failed: 10 of 10 on playwright and 10 of 10 on chrome-devtools.",
+  )
 })
 
 test('fidelity scores leave out the raced page, text that a person sees, and what was not measured', () => {

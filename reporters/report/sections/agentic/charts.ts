@@ -8,7 +8,7 @@ import { some } from '../../wording.ts'
 import { type ArmResults, type Player, sharedTokens } from './players.ts'
 
 export function chartsOf(player: Player, document: AgenticDocument): Block[] {
-  return [correctnessAgainstTokens(player), whereTokensGo(player, document)]
+  return [correctnessAgainstTokens(player), ...whereTokensGo(player, document)]
 }
 
 export function timesOf({ title, arms }: Player): Block[] {
@@ -58,14 +58,15 @@ function correctnessAgainstTokens(player: Player): Block {
   }
 }
 
-function whereTokensGo({ title, arms }: Player, { stacks }: AgenticDocument): Block {
-  return {
+function whereTokensGo({ title, arms }: Player, { stacks }: AgenticDocument): Block[] {
+  const graded = arms.filter(({ runs }) => runs.length > 0)
+  const block: Block = {
     kind: 'bars',
     title: `Where the tokens go: ${title}`,
     note: 'Means over all graded runs, failed ones too, which may be short. Schemas are counted once here, and a model re-reads them on every turn. Image tokens are estimated from pixels.',
     unit: 'tokens',
     parts: ['Tool schemas', 'Result text', 'Images', 'Text cut by the agent'],
-    bars: arms.map(({ stack, runs }) => {
+    bars: graded.map(({ stack, runs }) => {
       const mean = (valueOf: (run: RunDetail) => number | null): number | null =>
         spreadOf(runs.map(valueOf))?.mean ?? null
       const schemas = stacks.find(({ id }) => id === stack)?.tools_list_tokens ?? null
@@ -73,6 +74,7 @@ function whereTokensGo({ title, arms }: Player, { stacks }: AgenticDocument): Bl
       return { label: stack, stack, values: [schemas, text, mean((run) => run.image_tokens), mean(cutTokens)] }
     }),
   }
+  return graded.length > 0 ? [block] : []
 }
 
 /** Null with no model. A result that was not delivered because the run ended first was not cut. */
