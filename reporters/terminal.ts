@@ -38,6 +38,7 @@ export function duration(ms: number | null | undefined): string {
   if (ms == null) return '–'
   if (ms < 1000) return `${count(ms, ms < 10 ? 1 : 0)} ms`
   if (ms < 90_000) return `${(ms / 1000).toFixed(1)} s`
+  if (ms < 1_200_000) return `${count(ms / 60_000, 1)} min`
   const minutes = Math.round(ms / 60_000)
   return minutes < 90 ? `${minutes} min` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`
 }
