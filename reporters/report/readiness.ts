@@ -13,6 +13,7 @@ export const GATE_TITLES: Record<Gate['id'], string> = {
   no_configured_arm_skipped: 'No configured arm skipped',
   versions_recorded: 'Versions recorded',
   not_a_sample: 'Not a sample',
+  low_noise: 'Low noise',
 }
 
 export function readinessOf({ sections, leftOut }: SuiteFiles): Readiness {

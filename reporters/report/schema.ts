@@ -17,6 +17,7 @@ const gateSchema = z.object({
     'no_configured_arm_skipped',
     'versions_recorded',
     'not_a_sample',
+    'low_noise',
   ]),
   passed: z.boolean(),
   detail: z.string(),

@@ -1,13 +1,18 @@
-import { type ArmTimings, type Benchmark, benchmarkSchema, type Comparison } from '../../bench/schema.ts'
+import { type ArmTimings, type Benchmark, benchmarkSchema, type Comparison, NOISE_TARGET } from '../../bench/schema.ts'
+import { FEWEST_UNITS } from '../../statistics/interval.ts'
 import { count, duration, plural } from '../../terminal.ts'
 import type { Figure } from '../blocks.ts'
 import { inUnit, list, notMeasured } from '../figures.ts'
 import { memory } from '../memory.ts'
+import { gate } from '../readiness.ts'
 import type { Finding, Score } from '../schema.ts'
-import type { MakeSection } from '../section.ts'
+import type { MakeSection, Section } from '../section.ts'
 import { some } from '../wording.ts'
 import { concurrencyBlocks, footprintBlocks, RSS_WARNING } from './bench/resources.ts'
 import { comparisonBlocks, startPhase, timing } from './bench/timings.ts'
+
+/** Chance alone takes a quiet machine close to the target, so the gate leaves it room. */
+const NOISE_LIMIT = 2 * NOISE_TARGET
 
 export const section: MakeSection = (json) => {
   const document = benchmarkSchema.parse(json)
@@ -32,6 +37,7 @@ export const section: MakeSection = (json) => {
     runs: parts.map(({ harness }) => harness),
     harnessErrors: [],
     skipped: [...new Set(skipped.filter(({ configured }) => configured).map(({ id }) => id))],
+    gates: noiseGate(comparisons),
     findings: [
       ...comparisons.flatMap((comparison) => onStart(comparison, document)),
       ...onMemory(document),
@@ -46,6 +52,23 @@ export const section: MakeSection = (json) => {
       ...list('Notes on this run', notes),
     ],
   }
+}
+
+/** The gap between the medians of a few iterations says little of the machine, so those are not judged. */
+function noiseGate(comparisons: Comparison[]): Section['gates'] {
+  const gaps = comparisons.flatMap(({ noise }) =>
+    noise && noise.twin.completed >= FEWEST_UNITS ? (noise.differences.full_cycle ?? []) : [],
+  )
+  if (gaps.length === 0) return []
+  const widest = Math.max(...gaps)
+  const found = `One arm, entered twice, differed from itself by ${count(widest * 100, 1)}%, and may by ${NOISE_LIMIT * 100}%.`
+  return [
+    gate(
+      'low_noise',
+      widest > NOISE_LIMIT && `${found} Measure on a quieter machine, or with more --iterations.`,
+      found,
+    ),
+  ]
 }
 
 function scoresOf(stack: string, { stacks, footprint }: Benchmark): Score[] {

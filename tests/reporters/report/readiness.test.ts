@@ -67,6 +67,18 @@ describe('each gate fails alone', () => {
   })
 })
 
+test.for([
+  [0.11, 6, ['low_noise']],
+  [0.1, 6, []],
+  [0.11, 5, []],
+])('an A/A gap of %f over %i iterations fails %j', async ([gap, iterations, failed], { workspace }) => {
+  const document = published('benchmark.json')
+  const { arms, noise } = document.lifecycle.context
+  for (const arm of [...arms, noise.twin]) arm.completed = iterations
+  noise.differences.full_cycle = gap
+  expect(await failedIn(workspace, { 'benchmark.json': document })).toEqual(failed)
+})
+
 test('wrong answers, five runs with a model and a stack that nobody configured fail no gate', async ({ workspace }) => {
   const document = agentic()
   withModel(document, 5)
