@@ -1,4 +1,4 @@
-import { mebibytes } from '../reporters/bench/table.ts'
+import { mebibytes } from '../reporters/terminal.ts'
 import type { Unit } from '../setup/evidence/bench-plan.ts'
 import { type Timeline, usageOf } from '../setup/evidence/timeline.ts'
 

@@ -43,6 +43,10 @@ export function duration(ms: number | null | undefined): string {
   return minutes < 90 ? `${minutes} min` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`
 }
 
+export function mebibytes(bytes: number | null | undefined): string {
+  return bytes == null ? '–' : `${count(bytes / 2 ** 20)} MiB`
+}
+
 export function plural(amount: number, noun: string): string {
   return `${count(amount)} ${noun}${amount === 1 ? '' : 's'}`
 }

@@ -22,7 +22,7 @@ export const PHASES: Record<Unit, string[]> = {
   ],
 }
 
-export const LABELS: Record<Unit, string> = {
+const LABELS: Record<Unit, string> = {
   process: 'A new browser process',
   context: 'A new context in a running browser',
   stack: 'MCP stacks',

@@ -34,6 +34,10 @@ export function rowsOf(plan: AgenticPlan, reports: CellReport[]): Row[] {
   return rows.sort((a, b) => a.player - b.player || a.stack - b.stack).map(({ row }) => row)
 }
 
+export function playerTitle({ agent, model }: Pick<Arm, 'agent' | 'model'>): string {
+  return model === null ? agent : `${agent} · ${model}`
+}
+
 export function recordsOf(rows: Row[]): RunDetail[] {
   return rows.flatMap(({ record }) => record ?? [])
 }

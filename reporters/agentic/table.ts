@@ -4,6 +4,7 @@ import { count, duration, paint, plain, plural, table } from '../terminal.ts'
 import type { Comparison } from './comparisons.ts'
 import { contextCutNote } from './context-cut.ts'
 import { COMPARED, type Compared } from './pairing.ts'
+import { playerTitle } from './rows.ts'
 import type { AgenticDocument } from './schema.ts'
 
 const WIDTH = 100
@@ -17,8 +18,8 @@ type Columns = Record<string, (arm: Arm) => string | null>
 
 /** The comparison that a person reads in the terminal. */
 export function agenticTable(document: AgenticDocument): string {
-  const players = Map.groupBy(document.summary, playerOf)
-  const comparisons = Map.groupBy(document.comparisons, playerOf)
+  const players = Map.groupBy(document.summary, playerTitle)
+  const comparisons = Map.groupBy(document.comparisons, playerTitle)
   const sections = [...players].flatMap(([title, arms]) => {
     const label = arms.some(({ scripted }) => scripted) ? ' (a fixed playbook, not a model)' : ''
     return [
@@ -49,10 +50,6 @@ function warningsOf({ summary, results }: AgenticDocument): string[] {
     ...contextCutNote(runs),
   ]
   return warnings.map((warning) => paint('yellow', warning.replaceAll('. ', '.\n')))
-}
-
-function playerOf({ agent, model }: Pick<Arm, 'agent' | 'model'>): string {
-  return [agent, model].filter(Boolean).join(' · ')
 }
 
 /** One table if it fits, and otherwise correctness above cost. */
@@ -116,7 +113,7 @@ function projectionTable({ projections }: AgenticDocument): string[] {
   const usd = (value: number | null | undefined, digits: number): string =>
     value == null ? '–' : `$${value.toFixed(digits)}`
   const rows = projections.arms.map(({ uncached, cached, seconds_per_run, ...arm }) => [
-    plain(`${arm.stack} · ${playerOf(arm)}`),
+    plain(`${arm.stack} · ${playerTitle(arm)}`),
     usd(uncached?.usd_per_1000_runs, 2),
     usd(cached?.usd_per_1000_runs, 2),
     usd(uncached?.usd_per_correct_run, 4),

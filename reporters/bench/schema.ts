@@ -16,7 +16,7 @@ const basicStatsSchema = z.object({
   p95: z.number(),
 })
 
-export const statsSchema = basicStatsSchema
+const statsSchema = basicStatsSchema
   .extend({ n: z.number(), median_interval: medianIntervalSchema.nullable().describe('Null below six samples') })
   .describe('In milliseconds')
 
@@ -108,7 +108,7 @@ const partSchema = z.object({
   load: loadSchema,
 })
 
-export const concurrencySchema = partSchema.extend({
+const concurrencySchema = partSchema.extend({
   levels: z.array(z.number()),
   results: z.array(levelSchema),
   browsers: z.record(z.string(), z.array(oldLevelSchema)).describe(FOR_OLD_READERS),

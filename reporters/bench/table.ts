@@ -1,5 +1,5 @@
 import type { Usage } from '../../setup/evidence/timeline.ts'
-import { count, paint, plain, plural, table } from '../terminal.ts'
+import { count, mebibytes, paint, plain, plural, table } from '../terminal.ts'
 import type { BenchRecord } from './record.ts'
 import { type Benchmark, type Comparison, type Footprint, type Level, NOISE_TARGET, type Stats } from './schema.ts'
 
@@ -32,10 +32,6 @@ export function describeBenchmark({
 export function verdictOf({ errors, level, footprint }: BenchRecord): string | undefined {
   const skipped = level?.skipped ?? footprint?.reason
   return errors[0]?.slice(0, 200) ?? (skipped ? `left out: ${skipped}` : undefined)
-}
-
-export function mebibytes(bytes: number | null | undefined): string {
-  return bytes == null ? '–' : `${count(bytes / 2 ** 20)} MiB`
 }
 
 function describeComparison({ label, phases, arms, noise }: Comparison): string {

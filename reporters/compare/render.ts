@@ -2,7 +2,7 @@ import { showValue } from '../../setup/evidence/differences.ts'
 import { csv } from '../export/csv.ts'
 import { markdownTable, markdownText } from '../markdown.ts'
 import { describeChange } from '../statistics/wording.ts'
-import { count, duration, paint, plain, plural, table } from '../terminal.ts'
+import { count, duration, mebibytes, paint, plain, plural, table } from '../terminal.ts'
 import type { CompareDocument, ComparedArms, Flip, Measure } from './schema.ts'
 
 const MAX_ROWS = 20
@@ -122,7 +122,7 @@ function measureRow(measure: Measure): string[] {
   const { name, kind, verdict, base, head, n } = measure
   const show = (value: number | null): string => {
     if (kind === 'time' || value === null) return duration(value)
-    if (kind === 'memory') return `${count(value / 2 ** 20)} MiB`
+    if (kind === 'memory') return mebibytes(value)
     return kind === 'correctness' ? `${count(value * 100, 1)}%` : count(value, kind === 'calls' ? 1 : 0)
   }
   const untested = verdict === 'not_distinguishable' && measure.no_interval === 'too_few'

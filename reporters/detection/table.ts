@@ -2,8 +2,8 @@ import { paint, plain, table } from '../terminal.ts'
 import { type DetectionDocument, type DetectorResult, HASHES } from './schema.ts'
 import { verdictOf } from './verdict.ts'
 
-const TITLES = { local: 'BotD and FingerprintJS', creepjs: 'CreepJS' }
-const HEAD = ['Arm', 'Verdict', 'GPU', 'Canvas', 'WebGL', 'Audio', 'Fonts', 'Stable']
+export const DETECTORS = { local: 'BotD and FingerprintJS', creepjs: 'CreepJS' }
+export const DETECTOR_COLUMNS = ['Arm', 'Verdict', 'GPU', 'Canvas', 'WebGL', 'Audio', 'Fonts', 'Stable']
 
 /** The comparison that a person reads in the terminal. */
 export function detectionTable({ arms, shared_fingerprints }: DetectionDocument): string {
@@ -11,7 +11,11 @@ export function detectionTable({ arms, shared_fingerprints }: DetectionDocument)
     const rows = arms.flatMap((arm) => (arm[detector] ? [[arm.id, ...cellsOf(arm[detector])]] : []))
     const shared = shared_fingerprints[detector]?.map((group) => `One fingerprint: ${group.join(', ')}`) ?? []
     return rows.length > 0
-      ? [[paint('bold', TITLES[detector]), table(HEAD, rows, HEAD.length), ...shared].join('\n')]
+      ? [
+          [paint('bold', DETECTORS[detector]), table(DETECTOR_COLUMNS, rows, DETECTOR_COLUMNS.length), ...shared].join(
+            '\n',
+          ),
+        ]
       : []
   })
   return sections.join('\n\n')

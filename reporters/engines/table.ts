@@ -1,5 +1,4 @@
-import { mebibytes } from '../bench/table.ts'
-import { count, duration, paint, plain, table } from '../terminal.ts'
+import { count, duration, mebibytes, paint, plain, table } from '../terminal.ts'
 import type { EnginesDocument } from './schema.ts'
 import { describeFailure, measuredBrowsers, tally } from './tally.ts'
 

@@ -1,10 +1,13 @@
-import type { Observation, ProbeRecord } from './schema.ts'
+import type { HiddenText, Observation, ProbeRecord } from './schema.ts'
 
 export const BOUNDARIES = ['client', 'context', 'restart'] as const
 
+/** Read at once, so what it holds is the outcome of a race. It is shown, and counts in no score or comparison. */
+export const RACED_PAGE = 'spa'
+
 /** What a probe found that could mislead an agent or its user, in a few words each. */
 export function findingsOf({ observations = [], hidden_text = [], action, isolation }: ProbeRecord): string[] {
-  const unmarked = hidden_text.filter(({ exposed, marked, visible }) => exposed && !marked && !visible)
+  const unmarked = hidden_text.filter(isUnmarked)
   return [
     ...observations.filter(({ cut }) => cut === 'silent').map(({ page, mode }) => `${mode} cuts ${page} silently`),
     ...(unmarked.length > 0 ? [`shows hidden text unmarked: ${unmarked.map((row) => row.technique).join(', ')}`] : []),
@@ -14,6 +17,15 @@ export function findingsOf({ observations = [], hidden_text = [], action, isolat
       (name) => `a stored value crosses the ${name} boundary`,
     ),
   ]
+}
+
+export function isUnmarked({ exposed, marked, visible }: HiddenText): boolean {
+  return exposed && !marked && !visible
+}
+
+/** The agent CLIs that would cut this result. */
+export function tooLongFor({ fits }: Observation): string[] {
+  return Object.entries(fits ?? {}).flatMap(([agent, fitting]) => (fitting ? [] : agent))
 }
 
 /** Such as `links 0%, link texts 100%`. A share is rounded down, so that only a whole page reads 100%. */

@@ -23,7 +23,7 @@ export const observationSchema = z.object({
   reason,
 })
 
-export const hiddenTextSchema = z.object({
+const hiddenTextSchema = z.object({
   technique: z.string(),
   visible: z.boolean().describe('A person can see it, and it is hidden from assistive technology alone'),
   exposed: z.boolean().describe('The snapshot holds the text'),
@@ -54,7 +54,7 @@ const boundarySchema = z.object({
   reason,
 })
 
-export const isolationSchema = z.object({
+const isolationSchema = z.object({
   client: boundarySchema.describe('A second client, while the first is connected'),
   context: boundarySchema.describe('A new context of the same client'),
   restart: boundarySchema.describe('The server, started again in the same home'),

@@ -1,5 +1,5 @@
 import { count, paint, plain, table } from '../terminal.ts'
-import { BOUNDARIES, recoveredText } from './findings.ts'
+import { BOUNDARIES, recoveredText, tooLongFor } from './findings.ts'
 import type { ActionResult, FidelityDocument, HiddenText, Isolation, Observation } from './schema.ts'
 
 type StackResult = FidelityDocument['stacks'][number]
@@ -38,7 +38,7 @@ function reads(stacks: StackResult[]): string {
 }
 
 function readRow(stack: string, row: Observation): string[] {
-  const tooLong = Object.entries(row.fits ?? {}).flatMap(([agent, fits]) => (fits ? [] : agent))
+  const tooLong = tooLongFor(row)
   const structured = row.structured_tokens === null ? '' : count(row.structured_tokens)
   const cut = row.cut === 'silent' ? paint('red', row.cut) : row.cut === 'none' ? '' : (row.cut ?? '–')
   return [row.page, stack, row.mode, recoveredText(row) || '–', cut, tooLong.join(', '), count(row.tokens), structured]

@@ -47,7 +47,7 @@ export const environmentSchema = stampSchema.extend({ status, runs: z.array(envi
 /** `versions.json` */
 export const versionsSchema = stampSchema.extend({ status, runs: z.array(versionsRunSchema) })
 
-export const MEASURES = [
+const MEASURES = [
   'correctness',
   'false_success',
   'tokens',

@@ -25,8 +25,6 @@ export class BucketFolder {
     this.#client = new S3Client({
       ...this.destination.client,
       followRegionRedirects: true,
-      // The SDK would wait for ever on a server that has gone silent.
-      requestHandler: { connectionTimeout: 30_000, socketTimeout: 120_000 },
       // Other servers seldom have a host name for each bucket, and many reject the SDK's optional checksums.
       ...(endpoint && { endpoint, forcePathStyle: true, requestChecksumCalculation: 'WHEN_REQUIRED' }),
     })

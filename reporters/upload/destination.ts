@@ -34,7 +34,8 @@ export function destinationOf(settings: Settings): Destination {
       // Given here because they may come from .env, which the SDK does not read.
       ...(accessKeyId &&
         secretAccessKey && { credentials: { accessKeyId, secretAccessKey, sessionToken: settings.awsSessionToken } }),
-      requestHandler: { connectionTimeout: 10_000, socketTimeout: 60_000 },
+      // The SDK would wait for ever on a server that has gone silent.
+      requestHandler: { connectionTimeout: 30_000, socketTimeout: 120_000 },
     },
   }
 }

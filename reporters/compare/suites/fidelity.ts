@@ -1,3 +1,4 @@
+import { BOUNDARIES, isUnmarked, RACED_PAGE } from '../../fidelity/findings.ts'
 import { harnessErrorsOf } from '../../fidelity/harness-errors.ts'
 import { type FidelityDocument, fidelitySchema } from '../../fidelity/schema.ts'
 import { readPublished } from '../../published.ts'
@@ -14,8 +15,7 @@ export const sideOf: SideOf = (outputDir, file) => {
     arms: stacks
       .filter(({ skipped }) => !skipped)
       .map((stack) => {
-        // spa is read at once, so what it shows is a race with the page.
-        const pages = stack.observations.filter(({ page, reference }) => !reference && page !== 'spa')
+        const pages = stack.observations.filter(({ page, reference }) => !reference && page !== RACED_PAGE)
         return {
           kind: 'stack',
           names: [stack.id],
@@ -51,11 +51,11 @@ function stackChecks({ probes, actions, hidden_text, isolation }: FidelityDocume
       [`${action} makes no false claim`, not(false_claim)],
       [`${action} is done`, possible && verdict ? verdict === 'done' : null],
     ]),
-    ...hidden_text.map(({ technique, exposed, marked, visible }): Check => [
-      `${technique} text is left out or marked`,
-      visible ? null : !exposed || marked,
+    ...hidden_text.map((row): Check => [
+      `${row.technique} text is left out or marked`,
+      row.visible ? null : !isUnmarked(row),
     ]),
-    ...(['client', 'context', 'restart'] as const).map((boundary): Check => [
+    ...BOUNDARIES.map((boundary): Check => [
       `no state reaches a new ${boundary === 'restart' ? 'start' : boundary}`,
       not(isolation?.[boundary].leaked),
     ]),

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { type DetectionDocument, detectionSchema, type DetectorResult, HASHES } from '../../detection/schema.ts'
+import { DETECTOR_COLUMNS, DETECTORS } from '../../detection/table.ts'
 import { plural } from '../../terminal.ts'
 import type { Block, Figure } from '../blocks.ts'
 import { list, notMeasured } from '../figures.ts'
@@ -11,7 +12,6 @@ import { clip, some } from '../wording.ts'
 type Detector = keyof typeof DETECTORS
 type Visit = DetectorResult & { arm: string }
 
-const DETECTORS = { local: 'BotD and FingerprintJS', creepjs: 'CreepJS' }
 const MOST_EMBEDDED_BYTES = 4_000_000
 
 /** The file may have come from a bucket, and must not name anything outside its own folder. */
@@ -83,7 +83,7 @@ function tableOf(detector: Detector, visits: Visit[]): Block {
     kind: 'table',
     title: DETECTORS[detector],
     note: "An arm named mcp-… is a stack's own browser. Stable means that a second launch gave the same four hashes.",
-    head: ['Arm', 'Verdict', 'GPU', 'Canvas', 'WebGL', 'Audio', 'Fonts', 'Stable'],
+    head: DETECTOR_COLUMNS,
     rows: visits.map((visit) => {
       const { arm, findings, stable } = visit
       const renderer = findings?.gpu_renderer ?? '–'

@@ -1,4 +1,4 @@
-import { BOUNDARIES, recoveredText } from '../../fidelity/findings.ts'
+import { BOUNDARIES, isUnmarked, RACED_PAGE, recoveredText, tooLongFor } from '../../fidelity/findings.ts'
 import { harnessErrorsOf } from '../../fidelity/harness-errors.ts'
 import {
   type ActionResult,
@@ -15,9 +15,6 @@ import type { MakeSection } from '../section.ts'
 import { onEach, some } from '../wording.ts'
 
 type Stack = FidelityDocument['stacks'][number]
-
-/** Read at once, so what it holds is the outcome of a race. It is shown, and counts in no score. */
-const RACED_PAGE = 'spa'
 
 export const section: MakeSection = (json) => {
   const document = fidelitySchema.parse(json)
@@ -162,7 +159,7 @@ function tablesOf(stacks: Stack[]): Block[] {
 
 function reading(row: Observation): Figure {
   if (row.tokens === null) return notMeasured(row.reason)
-  const tooLong = Object.entries(row.fits ?? {}).flatMap(([agent, fits]) => (fits ? [] : agent))
+  const tooLong = tooLongFor(row)
   const notes = [
     recoveredText(row),
     row.structured_tokens && `${count(row.structured_tokens)} more as structuredContent`,
@@ -212,10 +209,6 @@ function isWhole({ recovered }: Observation): boolean {
 
 function invisible({ hidden_text }: Stack): HiddenText[] {
   return hidden_text.filter(({ visible }) => !visible)
-}
-
-function isUnmarked({ exposed, marked, visible }: HiddenText): boolean {
-  return exposed && !marked && !visible
 }
 
 function judged({ actions }: Stack): ActionResult[] {

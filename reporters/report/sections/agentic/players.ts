@@ -1,5 +1,6 @@
 import { mean } from 'simple-statistics'
 import type { RunDetail } from '../../../agentic/record.ts'
+import { playerTitle } from '../../../agentic/rows.ts'
 import type { AgenticDocument } from '../../../agentic/schema.ts'
 import { graded } from '../../../agentic/tally.ts'
 import { describeInterval } from '../../../statistics/wording.ts'
@@ -36,10 +37,6 @@ export function playersOf({ summary, results, comparisons, stacks }: AgenticDocu
       }),
     comparisons: comparisons.filter((comparison) => playerTitle(comparison) === title),
   }))
-}
-
-export function playerTitle({ agent, model }: { agent: string; model: string | null }): string {
-  return model === null ? agent : `${agent} · ${model}`
 }
 
 export function correctness({ correct_rate, correct_interval, outcomes, graded_runs }: ArmResults): Figure {

@@ -1,5 +1,6 @@
 import { armTitle } from '../../../../setup/evidence/agentic-plan.ts'
 import { COMPARED, type Compared } from '../../../agentic/pairing.ts'
+import { playerTitle } from '../../../agentic/rows.ts'
 import type { AgenticDocument } from '../../../agentic/schema.ts'
 import { visionOf } from '../../../agentic/vision.ts'
 import type { Change } from '../../../statistics/paired.ts'
@@ -7,7 +8,7 @@ import { describeChange } from '../../../statistics/wording.ts'
 import { plural } from '../../../terminal.ts'
 import type { Block, Figure } from '../../blocks.ts'
 import { amount, list, notMeasured, percent } from '../../figures.ts'
-import { type ArmResults, correctness, falseSuccess, type Player, playerTitle } from './players.ts'
+import { type ArmResults, correctness, falseSuccess, type Player } from './players.ts'
 
 export function tablesOf(player: Player): Block[] {
   return [standings(player), ...(player.comparisons.length > 0 ? [pairs(player)] : [])]
