@@ -1,7 +1,8 @@
-import { globSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs'
+import { globSync, readFileSync, statSync } from 'node:fs'
 import { createServer, request } from 'node:http'
-import { dirname, join } from 'node:path'
+import { join } from 'node:path'
 import { createInterface } from 'node:readline'
+import { CreateBucketCommand, PutObjectCommand, S3Client } from '@aws-sdk/client-s3'
 import { Scope } from '../../../setup/process/scope.ts'
 
 const KEY = 'test-access-key'
@@ -11,7 +12,7 @@ const SECRET = 'test-secret-key'
 export async function startS3(rclone) {
   const scope = new Scope()
   const root = scope.folder('s3')
-  const flags = ['--addr', '127.0.0.1:0', '--auth-key', `${KEY},${SECRET}`, '--dir-cache-time', '0s']
+  const flags = ['--addr', '127.0.0.1:0', '--auth-key', `${KEY},${SECRET}`]
   const child = scope.spawn(rclone, ['serve', 's3', root, ...flags], { stdio: ['ignore', 'ignore', 'pipe'] })
   const port = await new Promise((resolve, reject) => {
     child.on('exit', (code) => reject(new Error(`rclone exited with ${code}`)))
@@ -21,8 +22,16 @@ export async function startS3(rclone) {
     })
   })
 
+  // Tests fill a bucket through rclone, which would not see a file put on disk. With its folder cache off it would, but it
+  // then spins for ever on a deep tree.
+  const direct = new S3Client({
+    endpoint: `http://127.0.0.1:${port}`,
+    region: 'us-east-1',
+    forcePathStyle: true,
+    credentials: { accessKeyId: KEY, secretAccessKey: SECRET },
+    requestChecksumCalculation: 'WHEN_REQUIRED',
+  })
   const buckets = new Map()
-  let turn = Promise.resolve()
   const proxy = createServer((incoming, outgoing) => {
     const { method, url, headers } = incoming
     const [, name, ...key] = decodeURIComponent(url.split('?')[0]).split('/')
@@ -33,24 +42,20 @@ export async function startS3(rclone) {
       incoming.resume()
       return outgoing.writeHead(403).end('<Error><Code>AccessDenied</Code><Message>Access Denied</Message></Error>')
     }
-    // With its folder cache off, rclone can spin for ever on uploads that arrive together.
-    turn = turn.then(() => {
-      const forwarded = request({ host: '127.0.0.1', port, method, path: url, headers, agent: false }, (answer) =>
-        answer.pipe(outgoing.writeHead(answer.statusCode, answer.headers)),
-      )
-      incoming.pipe(forwarded.on('error', () => outgoing.destroy()))
-      return new Promise((resolve) => forwarded.on('close', resolve))
-    })
+    const forwarded = request({ host: '127.0.0.1', port, method, path: url, headers, agent: false }, (answer) =>
+      answer.pipe(outgoing.writeHead(answer.statusCode, answer.headers)),
+    )
+    incoming.pipe(forwarded.on('error', () => outgoing.destroy()))
   })
   await new Promise((resolve) => proxy.listen(0, '127.0.0.1', resolve))
   const origin = `http://127.0.0.1:${proxy.address().port}`
 
   return {
     origin,
-    newBucket() {
+    async newBucket() {
       const name = `bucket-${buckets.size}`
       const folder = join(root, name)
-      mkdirSync(folder)
+      await direct.send(new CreateBucketCommand({ Bucket: name }))
       const bucket = {
         requests: [],
         refuse: () => false,
@@ -69,15 +74,13 @@ export async function startS3(rclone) {
             .sort(),
         puts: () => bucket.requests.filter(({ method }) => method === 'PUT'),
         read: (key) => readFileSync(join(folder, key), 'utf8'),
-        write(key, content) {
-          mkdirSync(dirname(join(folder, key)), { recursive: true })
-          writeFileSync(join(folder, key), content)
-        },
+        write: (Key, Body) => direct.send(new PutObjectCommand({ Bucket: name, Key, Body })),
       }
       buckets.set(name, bucket)
       return bucket
     },
     async close() {
+      direct.destroy()
       proxy.closeAllConnections()
       proxy.close()
       await scope.close()

@@ -39,7 +39,7 @@ describe.skipIf(!rclone)('against a real S3 server', () => {
   afterAll(() => s3.close())
 
   test('a run uploads its published files, the index last, and evidence only on request', async ({ workspace }) => {
-    const bucket = s3.newBucket()
+    const bucket = await s3.newBucket()
     configurePaper(workspace)
     const dotEnv = Object.entries(bucket.env).map((entry) => entry.join('='))
     workspace.write('.env', dotEnv.join('\n'))
@@ -65,7 +65,7 @@ describe.skipIf(!rclone)('against a real S3 server', () => {
   })
 
   test('a failed upload keeps the results, exits 3 and shows no secret', async ({ workspace }) => {
-    const bucket = s3.newBucket()
+    const bucket = await s3.newBucket()
     configurePaper(workspace)
     const args = [...PAPER_RUN, '--tasks', 'book-upc-table', '--force']
     const { exitCode, all } = await workspace.wirebench(args, {
@@ -81,7 +81,7 @@ describe.skipIf(!rclone)('against a real S3 server', () => {
   })
 
   test('an investigation is held back unless forced, and is then labelled', async ({ workspace }) => {
-    const bucket = s3.newBucket()
+    const bucket = await s3.newBucket()
     outputOf(workspace, { 'fidelity.json': incomplete('fidelity.json'), 'benchmark.json': published('benchmark.json') })
 
     const held = await workspace.wirebench(['publish'], bucket.env)
@@ -97,14 +97,14 @@ describe.skipIf(!rclone)('against a real S3 server', () => {
   })
 
   test('a run that is held back touches nothing', async ({ workspace }) => {
-    const bucket = s3.newBucket()
+    const bucket = await s3.newBucket()
     outputOf(workspace, { 'fidelity.json': incomplete('fidelity.json') })
     expect(await afterRun(await workspace.settings(bucket.env), 'fidelity')).toMatchObject({ state: 'held' })
     expect(bucket.requests).toEqual([])
   })
 
   test('with no local output, one suite does not erase another', async ({ workspace }) => {
-    const bucket = s3.newBucket()
+    const bucket = await s3.newBucket()
     const settings = await workspace.settings(bucket.env)
     const output = outputOf(workspace, { 'report.json': published('report.json') })
     await afterRun(settings, 'detection')
@@ -121,8 +121,8 @@ describe.skipIf(!rclone)('against a real S3 server', () => {
   })
 
   test("a run leaves the bucket's other files alone, whatever the local folder holds", async ({ workspace }) => {
-    const bucket = s3.newBucket()
-    bucket.write('site/report.json', '{"owl_version":"1.0"}')
+    const bucket = await s3.newBucket()
+    await bucket.write('site/report.json', '{"owl_version":"1.0"}')
     outputOf(workspace, { 'fidelity.json': published('fidelity.json'), 'report.json': published('report.json') })
     await afterRun(await workspace.settings(bucket.env), 'fidelity')
     expect(bucket.read('site/report.json')).toBe('{"owl_version":"1.0"}')
@@ -130,8 +130,8 @@ describe.skipIf(!rclone)('against a real S3 server', () => {
   })
 
   test('a bucket that may not be read is not taken for an empty one', async ({ workspace }) => {
-    const bucket = s3.newBucket()
-    bucket.write('site/index.html', 'the earlier index')
+    const bucket = await s3.newBucket()
+    await bucket.write('site/index.html', 'the earlier index')
     bucket.refuse = ({ method }) => method === 'GET'
     const settings = await workspace.settings({ ...bucket.env, WIREBENCH_CONCURRENCY: '1' })
     await expect(beforeRun(settings, 'bench')).rejects.toThrow('The credentials need s3:GetObject and s3:ListBucket')
@@ -142,11 +142,11 @@ describe.skipIf(!rclone)('against a real S3 server', () => {
   })
 
   test("--concurrency starts from the bucket's timings only where there are no local ones", async ({ workspace }) => {
-    const bucket = s3.newBucket()
+    const bucket = await s3.newBucket()
     const settings = await workspace.settings({ ...bucket.env, WIREBENCH_CONCURRENCY: '1' })
     expect(await beforeRun(settings, 'bench')).toBeUndefined()
 
-    bucket.write('site/benchmark.json', 'from the bucket')
+    await bucket.write('site/benchmark.json', 'from the bucket')
     expect(await beforeRun(await workspace.settings(bucket.env), 'bench')).toBeUndefined()
     expect(await beforeRun(settings, 'bench')).toMatch(/^Starting from s3:.*site\/benchmark\.json/)
     expect(workspace.read('output/benchmark.json')).toBe('from the bucket')
@@ -158,7 +158,7 @@ describe.skipIf(!rclone)('against a real S3 server', () => {
 
   test('a missing bucket is named', async ({ workspace }) => {
     outputOf(workspace, { 'fidelity.json': published('fidelity.json') })
-    const result = await upload(await workspace.settings({ ...s3.newBucket().env, S3_BUCKET: 'absent' }))
+    const result = await upload(await workspace.settings({ ...(await s3.newBucket()).env, S3_BUCKET: 'absent' }))
     expect(result).toMatchObject({ state: 'failed', text: expect.stringMatching(/s3:\/\/absent.*Check S3_BUCKET/) })
   })
 
@@ -171,7 +171,7 @@ describe.skipIf(!rclone)('against a real S3 server', () => {
     }
 
     test('the prefix is invalidated once the index is up', async ({ workspace }) => {
-      const bucket = s3.newBucket()
+      const bucket = await s3.newBucket()
       outputOf(workspace, { 'fidelity.json': published('fidelity.json') })
       const settings = await workspace.settings({ ...bucket.env, CLOUDFRONT_DISTRIBUTION_ID: 'E123' })
       const calls = []
@@ -197,7 +197,7 @@ describe.skipIf(!rclone)('against a real S3 server', () => {
       [404, 'NoSuchDistribution', 'Check CLOUDFRONT_DISTRIBUTION_ID'],
       [403, 'AccessDenied', 'The credentials need cloudfront:CreateInvalidation'],
     ])('%i %s names the fix', async ([status, code, fix], { workspace }) => {
-      const settings = await workspace.settings({ ...s3.newBucket().env, CLOUDFRONT_DISTRIBUTION_ID: 'E123' })
+      const settings = await workspace.settings({ ...(await s3.newBucket()).env, CLOUDFRONT_DISTRIBUTION_ID: 'E123' })
       const body = `<ErrorResponse><Error><Code>${code}</Code><Message>No.</Message></Error></ErrorResponse>`
       await withCloudFront(
         () => HttpResponse.xml(body, { status }),
