@@ -1,7 +1,15 @@
 import type { Usage } from '../../setup/evidence/timeline.ts'
 import { count, mebibytes, paint, plain, plural, table } from '../terminal.ts'
 import type { BenchRecord } from './record.ts'
-import { type Benchmark, type Comparison, type Footprint, type Level, NOISE_TARGET, type Stats } from './schema.ts'
+import {
+  type ArmTimings,
+  type Benchmark,
+  type Comparison,
+  type Footprint,
+  type Level,
+  NOISE_TARGET,
+  type Stats,
+} from './schema.ts'
 
 /** The result, for the terminal. */
 export function describeBenchmark({
@@ -44,12 +52,20 @@ function describeComparison({ label, phases, arms, noise }: Comparison): string 
     ...all.flatMap(({ id, failures: [failure] }) =>
       failure ? `${id} failed at ${failure.phase}: ${failure.error}` : [],
     ),
+    ...arms.flatMap(describeGaps),
     ...(gap == null
       ? []
       : [
           `Noise: the A/A full cycles differ by ${count(gap * 100, 1)}%, ${verdict} the target of ${NOISE_TARGET * 100}%.`,
         ]),
   ])
+}
+
+function describeGaps({ id, completed, not_measured }: ArmTimings): string[] {
+  const byReason = Map.groupBy(completed > 0 ? Object.entries(not_measured) : [], ([, reason]) => reason)
+  return [...byReason].map(
+    ([reason, own]) => `Not measured on ${id}: ${own.map(([phase]) => phase).join(', ')} (${reason})`,
+  )
 }
 
 function describeStats(stats: Stats | null | undefined): string {
@@ -71,7 +87,9 @@ function describeFootprints(footprints: Footprint[]): string {
     mebibytes(package_bytes),
     mebibytes(program_bytes),
   ])
-  const notes = footprints.flatMap(({ kind, id, reason }) => (reason ? `The ${kind} ${id} has none: ${reason}` : []))
+  const notes = footprints.flatMap(({ kind, id, reason }) =>
+    reason ? `Not measured on the ${kind} ${id}: ${reason}` : [],
+  )
   return section('Footprint', table(head, rows, 2), notes)
 }
 

@@ -7,7 +7,10 @@ import { scoreComparison } from '../../bench/scoring/comparison.ts'
 import { scoreLevel } from '../../bench/scoring/level.ts'
 import { withStage } from '../../bench/stage.ts'
 import { Visit } from '../../bench/visit.ts'
-import { paperStack } from '../support/stacks.ts'
+import { benchmarkSchema } from '../../reporters/bench/schema.ts'
+import { describeBenchmark } from '../../reporters/bench/table.ts'
+import { blank } from '../reporters/agentic/made-up.ts'
+import { editing, paperStack } from '../support/stacks.ts'
 import { test } from '../support/workspace.ts'
 
 const plan = { iterations: 2, headful: false }
@@ -35,6 +38,19 @@ test('a stack that crashes is counted each time, in the phase that it reached', 
     phases: { handshake: null },
     not_measured: { handshake: 'no iteration completed' },
   })
+})
+
+test('a stack with no dialect is timed to its tool list, and the terminal says why not further', async ({
+  workspace,
+}) => {
+  workspace.config({ stacks: [editing('unknown', paperStack(), 'browser_', 'other_')] })
+  const cell = { part: 'comparison', unit: 'stack', arms: ['unknown'], twin: null }
+  const stacks = scoreComparison(cell, await samplesOf(workspace, cell))
+
+  expect(stacks.arms[0]).toMatchObject({ errors: 0, phases: { tool_list: { n: 2 }, cold_start: null } })
+  expect(describeBenchmark({ ...blank(benchmarkSchema), stacks })).toMatch(
+    /Not measured on unknown: first_page, cold_start, .*late_content \(no dialect matches its tools/,
+  )
 })
 
 test('a step that hangs fails its iteration, and the next one still runs', async ({ workspace }) => {
