@@ -1,6 +1,7 @@
 import * as Plot from '@observablehq/plot'
 import { html, raw } from 'hono/html'
-import { parseHTML } from 'linkedom'
+// One file, which loads in a fraction of the time that the package's main entry takes.
+import { parseHTML } from 'linkedom/worker'
 import { describeInterval } from '../../statistics/wording.ts'
 import type { BlockOf, Unit } from '../blocks.ts'
 import { inUnit, percent } from '../figures.ts'
