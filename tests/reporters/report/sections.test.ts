@@ -7,70 +7,12 @@ import { section as detectionSection } from '../../../reporters/report/sections/
 import { section as enginesSection } from '../../../reporters/report/sections/engines.ts'
 import { section as fidelitySection } from '../../../reporters/report/sections/fidelity.ts'
 import { blank, publishCells } from '../agentic/made-up.ts'
-import { measuredOnce, published } from './outputs.ts'
-
-const agentic = measuredOnce()
-
-const said = ({ findings }) => findings.map(({ text }) => text).join('\n')
-const blockOf = ({ blocks }, kind) => blocks.find((block) => block.kind === kind)
-const scoresOf = ({ scorecards }, stack, measure) =>
-  scorecards.find((card) => card.stack === stack).scores.filter((score) => score.measure === measure)
-
-test('a lead in the counts is not called a lead unless the paired comparison found one', () => {
-  const document = agentic()
-  expect(said(agenticSection(document))).toContain('No stack is distinguishably ahead.')
-  document.comparisons[0].correct_rate.verdict = 'lower'
-  expect(said(agenticSection(document))).toContain('paper did better than broken')
-})
-
-test.for([
-  ['lower', 0.8, { low: 0.5, high: 0.9 }, 'broken returned 20% fewer tokens than paper (10% to 50%, over 1 task)'],
-  ['higher', 2, { low: 1.25, high: 4 }, 'paper returned 50% fewer tokens than broken (20% to 75%, over 1 task)'],
-  ['not_distinguishable', 2, null, 'no stack returned distinguishably fewer tokens'],
-])('tokens that are %s are worded from the cheaper side', ([verdict, estimate, interval, sentence]) => {
-  const document = agentic()
-  Object.assign(document.comparisons[0].payload_total_tokens, { verdict, estimate, interval })
-  expect(said(agenticSection(document))).toContain(sentence)
-})
-
-test('the parts of a bar add up, and only a cut result counts as cut', () => {
-  const document = agentic()
-  const own = document.results.filter(({ stack }) => stack === 'paper').flatMap(({ run_details }) => run_details)
-  const schemas = document.stacks.find(({ id }) => id === 'paper').tools_list_tokens
-  expect(blockOf(agenticSection(document), 'bars').bars[0].values.at(-1)).toBeNull()
-
-  for (const run of own) Object.assign(run, { text_tokens: 1000, delivered_text_tokens: 400, truncated_results: 0 })
-  Object.assign(own[0], { truncated_results: 1, image_tokens: 60 })
-  const section = agenticSection(document)
-  expect(blockOf(section, 'bars').bars[0].values).toEqual([schemas, 800, 20, 200])
-  expect(said(section)).toContain('cut a result before the model saw it in 1 of 3 runs on paper')
-})
+import { published } from './outputs.ts'
+import { blockOf, said, scoresOf } from './section-parts.ts'
 
 test('a stack with no graded run has no bar, which would be the shortest', () => {
   const { document } = publishCells([{ stack: 'a' }, { stack: 'b', outcome: 'harness_error', outcome_detail: '' }])
   expect(blockOf(agenticSection(document), 'bars').bars.map(({ stack }) => stack)).toEqual(['a'])
-})
-
-test('tokens are compared over the tasks that every stack solved', () => {
-  const document = agentic()
-  const tokensOf = (stack) => scoresOf(agenticSection(document), stack, 'tokens')[0].value
-  const solve = (stack, medians) => {
-    for (const [index, row] of document.results.filter((own) => own.stack === stack).entries()) {
-      const median = medians[index]
-      row.correct_runs.payload_total_tokens = median
-        ? { n: 1, median, mean: median, min: 0, max: 0, stdev: null }
-        : null
-    }
-  }
-  solve('paper', [10, 1000, 1_000_000])
-  solve('broken', [20, 2000])
-  expect([tokensOf('paper'), tokensOf('broken')]).toEqual([expect.closeTo(100), expect.closeTo(200)])
-
-  solve('broken', [])
-  expect([tokensOf('paper'), tokensOf('broken')]).toEqual([expect.closeTo(1e10 ** (1 / 3)), null])
-  const { points, note } = blockOf(agenticSection(document), 'scatter')
-  expect(points.map(({ stack }) => stack)).toEqual(['paper'])
-  expect(note).toMatch(/Not drawn.*: broken/)
 })
 
 test("the timing scores are the stack's, and not those of the library of the same name", () => {

@@ -1,3 +1,4 @@
+// The gates, the files and the agentic section. They share a file so that they can share one real run.
 import { describe, expect } from 'vitest'
 import { reportFiles } from '../../../reporters/report/files.ts'
 import {
@@ -6,8 +7,10 @@ import {
   reportDataSchema,
   versionsSchema,
 } from '../../../reporters/report/schema.ts'
+import { section as agenticSection } from '../../../reporters/report/sections/agentic.ts'
 import { test } from '../../support/workspace.ts'
 import { configurePaper, everySuite, measuredOnce, outputOf, published } from './outputs.ts'
+import { blockOf, said, scoresOf } from './section-parts.ts'
 
 const agentic = measuredOnce()
 
@@ -138,4 +141,58 @@ test('report refuses a folder with no results, and writes nothing there', async 
   const { exitCode, all } = await workspace.wirebench(['report', 'nowhere'])
   expect([exitCode, all]).toEqual([2, expect.stringMatching(/nowhere holds no results\. Run a suite first/)])
   expect(workspace.exists('nowhere')).toBe(false)
+})
+
+describe('the agentic section', () => {
+  test('a lead in the counts is not called a lead unless the paired comparison found one', () => {
+    const document = agentic()
+    expect(said(agenticSection(document))).toContain('No stack is distinguishably ahead.')
+    document.comparisons[0].correct_rate.verdict = 'lower'
+    expect(said(agenticSection(document))).toContain('paper did better than broken')
+  })
+
+  test.for([
+    ['lower', 0.8, { low: 0.5, high: 0.9 }, 'broken returned 20% fewer tokens than paper (10% to 50%, over 1 task)'],
+    ['higher', 2, { low: 1.25, high: 4 }, 'paper returned 50% fewer tokens than broken (20% to 75%, over 1 task)'],
+    ['not_distinguishable', 2, null, 'no stack returned distinguishably fewer tokens'],
+  ])('tokens that are %s are worded from the cheaper side', ([verdict, estimate, interval, sentence]) => {
+    const document = agentic()
+    Object.assign(document.comparisons[0].payload_total_tokens, { verdict, estimate, interval })
+    expect(said(agenticSection(document))).toContain(sentence)
+  })
+
+  test('the parts of a bar add up, and only a cut result counts as cut', () => {
+    const document = agentic()
+    const own = document.results.filter(({ stack }) => stack === 'paper').flatMap(({ run_details }) => run_details)
+    const schemas = document.stacks.find(({ id }) => id === 'paper').tools_list_tokens
+    expect(blockOf(agenticSection(document), 'bars').bars[0].values.at(-1)).toBeNull()
+
+    for (const run of own) Object.assign(run, { text_tokens: 1000, delivered_text_tokens: 400, truncated_results: 0 })
+    Object.assign(own[0], { truncated_results: 1, image_tokens: 60 })
+    const section = agenticSection(document)
+    expect(blockOf(section, 'bars').bars[0].values).toEqual([schemas, 800, 20, 200])
+    expect(said(section)).toContain('cut a result before the model saw it in 1 of 3 runs on paper')
+  })
+
+  test('tokens are compared over the tasks that every stack solved', () => {
+    const document = agentic()
+    const tokensOf = (stack) => scoresOf(agenticSection(document), stack, 'tokens')[0].value
+    const solve = (stack, medians) => {
+      for (const [index, row] of document.results.filter((own) => own.stack === stack).entries()) {
+        const median = medians[index]
+        row.correct_runs.payload_total_tokens = median
+          ? { n: 1, median, mean: median, min: 0, max: 0, stdev: null }
+          : null
+      }
+    }
+    solve('paper', [10, 1000, 1_000_000])
+    solve('broken', [20, 2000])
+    expect([tokensOf('paper'), tokensOf('broken')]).toEqual([expect.closeTo(100), expect.closeTo(200)])
+
+    solve('broken', [])
+    expect([tokensOf('paper'), tokensOf('broken')]).toEqual([expect.closeTo(1e10 ** (1 / 3)), null])
+    const { points, note } = blockOf(agenticSection(document), 'scatter')
+    expect(points.map(({ stack }) => stack)).toEqual(['paper'])
+    expect(note).toMatch(/Not drawn.*: broken/)
+  })
 })
