@@ -61,7 +61,7 @@ function noiseGate(comparisons: Comparison[]): Section['gates'] {
   )
   if (gaps.length === 0) return []
   const widest = Math.max(...gaps)
-  const found = `One arm, entered twice, differed from itself by ${count(widest * 100, 1)}%, and may by ${NOISE_LIMIT * 100}%.`
+  const found = `The full cycles of an arm that was entered twice differ by ${count(widest * 100, 1)}%, and the limit is ${NOISE_LIMIT * 100}%.`
   return [
     gate(
       'low_noise',
