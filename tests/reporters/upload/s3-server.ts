@@ -25,7 +25,7 @@ export async function startS3(rclone) {
   // Tests fill a bucket through rclone, which would not see a file put on disk. With its folder cache off it would, but it
   // then spins for ever on a deep tree.
   const direct = new S3Client({
-    endpoint: `http://127.0.0.1:${port}`,
+    endpoint: `http://127.0.0.1:${String(port)}`,
     region: 'us-east-1',
     forcePathStyle: true,
     credentials: { accessKeyId: KEY, secretAccessKey: SECRET },
