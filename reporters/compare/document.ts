@@ -6,7 +6,7 @@ import { judgeMatches } from './gate.ts'
 import { type Match, matchArms, type Pair, titleOf } from './matching.ts'
 import type { CompareDocument, ComparedArms, Thresholds } from './schema.ts'
 import { setupDifferences } from './setup-differences.ts'
-import type { Side } from './side.ts'
+import type { ComparedArm, Side } from './side.ts'
 
 export interface CompareInput {
   base: Map<SuiteId, Side>
@@ -20,7 +20,7 @@ export function compareDocument({ base, head, pairs, thresholds }: CompareInput)
     const other = head.get(suite)?.harness
     return other ? [{ suite, base: harness, head: other }] : []
   })
-  const oneOutput = both.length === base.size && both.every((run) => run.base.run_id === run.head.run_id)
+  const oneOutput = [...base].every(([suite, side]) => isSameRun(side, head.get(suite)))
   const { matches, missing, unmatched } = matchArms(base, head, pairs, oneOutput && pairs.length > 0)
   const arms = judgeMatches(matches, thresholds)
   const measured = arms.flatMap(({ measures }) => measures).filter(({ verdict }) => verdict !== 'not_measured')
@@ -49,7 +49,7 @@ export function compareDocument({ base, head, pairs, thresholds }: CompareInput)
     notes: [
       ...(oneOutput && pairs.length === 0 ? ['BASE and HEAD are the same run, so each arm met itself.'] : []),
       ...unmatched.map((arm) => `Only HEAD has ${arm}.`),
-      ...matches.flatMap(droppedCases),
+      ...matches.flatMap(dropped),
       ...resolutionOf(arms.filter((_, index) => !matches[index]?.base.steady)),
     ],
     thresholds,
@@ -59,16 +59,26 @@ export function compareDocument({ base, head, pairs, thresholds }: CompareInput)
   }
 }
 
-function problemsOf(run: string, { harness, problems }: Side): string[] {
-  const incomplete = `is incomplete, with ${count(harness.recorded_cells)} of ${plural(harness.planned_cells, 'cell')}`
-  return [...(harness.complete ? [] : [incomplete]), ...problems].map((problem) => `${run} ${problem}.`)
+function isSameRun({ harness, partRunId }: Side, other: Side | undefined): boolean {
+  return harness.run_id === other?.harness.run_id && partRunId === other.partRunId
 }
 
-function droppedCases({ suite, base, head }: Match): string[] {
-  const dropped = [...base.cases.keys()].filter((name) => !head.cases.has(name))
-  return dropped.length > 0
-    ? [`Not compared for ${titleOf(base)} (${suite}), as HEAD lacks them: ${dropped.join(', ')}.`]
-    : []
+function problemsOf(run: string, { harness, harnessErrors = 0, problems = [] }: Side): string[] {
+  const incomplete = `is incomplete, with ${count(harness.recorded_cells)} of ${plural(harness.planned_cells, 'cell')}`
+  const errors = harnessErrors > 0 ? [`has ${plural(harnessErrors, 'harness error')}`] : []
+  return [...(harness.complete ? [] : [incomplete]), ...errors, ...problems].map((problem) => `${run} ${problem}.`)
+}
+
+function dropped({ suite, base, head }: Match): string[] {
+  const measuredIn = ({ cases, costs }: ComparedArm): string[] => [
+    ...cases.keys(),
+    ...costs.filter(({ values }) => values.size > 0).map(({ name }) => name),
+  ]
+  const kept = new Set(measuredIn(head))
+  const lost = measuredIn(base).filter((name) => !kept.has(name))
+  // A cost's name may hold a comma.
+  const names = lost.join(lost.some((name) => name.includes(',')) ? '; ' : ', ')
+  return lost.length > 0 ? [`Not compared for ${titleOf(base)} (${suite}), as HEAD lacks them: ${names}.`] : []
 }
 
 /** A pass means little if the run was too small to fail. */

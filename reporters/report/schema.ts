@@ -17,6 +17,7 @@ const gateSchema = z.object({
     'no_configured_arm_skipped',
     'versions_recorded',
     'not_a_sample',
+    'low_noise',
   ]),
   passed: z.boolean(),
   detail: z.string(),
@@ -46,7 +47,7 @@ export const environmentSchema = stampSchema.extend({ status, runs: z.array(envi
 /** `versions.json` */
 export const versionsSchema = stampSchema.extend({ status, runs: z.array(versionsRunSchema) })
 
-export const MEASURES = [
+const MEASURES = [
   'correctness',
   'false_success',
   'tokens',

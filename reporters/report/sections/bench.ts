@@ -1,11 +1,18 @@
-import { type Benchmark, benchmarkSchema, type Comparison } from '../../bench/schema.ts'
+import { type ArmTimings, type Benchmark, benchmarkSchema, type Comparison, NOISE_TARGET } from '../../bench/schema.ts'
+import { FEWEST_UNITS } from '../../statistics/interval.ts'
 import { count, duration, plural } from '../../terminal.ts'
+import type { Figure } from '../blocks.ts'
 import { inUnit, list, notMeasured } from '../figures.ts'
+import { memory } from '../memory.ts'
+import { gate } from '../readiness.ts'
 import type { Finding, Score } from '../schema.ts'
-import type { MakeSection } from '../section.ts'
+import type { MakeSection, Section } from '../section.ts'
 import { some } from '../wording.ts'
-import { concurrencyBlocks, footprintBlocks, memory, RSS_WARNING } from './bench/resources.ts'
+import { concurrencyBlocks, footprintBlocks, RSS_WARNING } from './bench/resources.ts'
 import { comparisonBlocks, startPhase, timing } from './bench/timings.ts'
+
+/** Chance alone takes a quiet machine close to the target, so the gate leaves it room. */
+const NOISE_LIMIT = 2 * NOISE_TARGET
 
 export const section: MakeSection = (json) => {
   const document = benchmarkSchema.parse(json)
@@ -30,6 +37,7 @@ export const section: MakeSection = (json) => {
     runs: parts.map(({ harness }) => harness),
     harnessErrors: [],
     skipped: [...new Set(skipped.filter(({ configured }) => configured).map(({ id }) => id))],
+    gates: noiseGate(comparisons),
     findings: [
       ...comparisons.flatMap((comparison) => onStart(comparison, document)),
       ...onMemory(document),
@@ -46,11 +54,28 @@ export const section: MakeSection = (json) => {
   }
 }
 
+/** The gap between the medians of a few iterations says little of the machine, so those are not judged. */
+function noiseGate(comparisons: Comparison[]): Section['gates'] {
+  const gaps = comparisons.flatMap(({ noise }) =>
+    noise && noise.twin.completed >= FEWEST_UNITS ? (noise.differences.full_cycle ?? []) : [],
+  )
+  if (gaps.length === 0) return []
+  const widest = Math.max(...gaps)
+  const found = `The full cycles of an arm that was entered twice differ by ${count(widest * 100, 1)}%, and the limit is ${NOISE_LIMIT * 100}%.`
+  return [
+    gate(
+      'low_noise',
+      widest > NOISE_LIMIT && `${found} Measure on a quieter machine, or with more --iterations.`,
+      found,
+    ),
+  ]
+}
+
 function scoresOf(stack: string, { stacks, footprint }: Benchmark): Score[] {
   const timings = stacks?.arms.find(({ id }) => id === stack)
   const own = footprint.find(({ kind, id }) => kind === 'stack' && id === stack)
   return [
-    { measure: 'cold_start', ...(timings ? timing(timings, 'cold_start') : notMeasured(null)) },
+    { measure: 'cold_start', ...(timings ? coldStart(timings) : notMeasured(null)) },
     {
       measure: 'memory',
       ...(own?.working ? memory(own.working, 'peak_memory_bytes') : notMeasured(own?.reason ?? null)),
@@ -58,21 +83,30 @@ function scoresOf(stack: string, { stacks, footprint }: Benchmark): Score[] {
   ]
 }
 
+/** A scorecard has no row for failures, and a median of the iterations that worked would hide them. */
+function coldStart(timings: ArmTimings): Figure {
+  const figure = timing(timings, 'cold_start')
+  const { errors, completed } = timings
+  if (errors === 0 || completed === 0) return figure
+  return { ...figure, note: `${figure.note}, ${errors} of ${errors + completed} iterations failed`, tone: 'warn' }
+}
+
 function onStart(comparison: Comparison, { harness, stacks, iterations }: Benchmark): Finding[] {
   const phase = startPhase(comparison)
   const medians = comparison.arms.flatMap(({ id, phases }) =>
     phases[phase] ? `${duration(phases[phase].median)} on ${id}` : [],
   )
-  if (medians.length === 0) return []
   const failed = comparison.arms.flatMap(({ id, errors, completed }) =>
     errors > 0 ? `${errors} of ${errors + completed} on ${id}` : [],
   )
+  if (medians.length + failed.length === 0) return []
+  const outcome = medians.length > 0 ? `took ${some(medians, 6)}` : 'could not be timed'
   const gap = comparison.noise?.differences[phase]
   const noise = gap == null ? '' : ` One arm, entered twice, differed from itself by ${count(gap * 100, 1)}%.`
   const subject = comparison === stacks ? "A stack's cold start" : comparison.label
   return [
     {
-      text: `${subject} took ${some(medians, 6)}.${failed.length > 0 ? ` Iterations failed: ${some(failed)}.` : ''}`,
+      text: `${subject} ${outcome}.${failed.length > 0 ? ` Iterations failed: ${some(failed)}.` : ''}`,
       limit: `Medians of ${plural(iterations, 'iteration')}, on one machine with ${plural(harness.machine.cores, 'core')}.${noise}`,
     },
   ]

@@ -1,4 +1,5 @@
-import { BOUNDARIES, recoveredText } from '../../fidelity/findings.ts'
+import { BOUNDARIES, isUnmarked, RACED_PAGE, recoveredText, tooLongFor } from '../../fidelity/findings.ts'
+import { harnessErrorsOf } from '../../fidelity/harness-errors.ts'
 import {
   type ActionResult,
   type FidelityDocument,
@@ -15,14 +16,10 @@ import { onEach, some } from '../wording.ts'
 
 type Stack = FidelityDocument['stacks'][number]
 
-/** Read at once, so what it holds is the outcome of a race. It is shown, and counts in no score. */
-const RACED_PAGE = 'spa'
-
 export const section: MakeSection = (json) => {
-  const { harness, stacks: all } = fidelitySchema.parse(json)
+  const document = fidelitySchema.parse(json)
+  const { harness, stacks: all } = document
   const stacks = all.filter(({ skipped }) => !skipped)
-  const unprobed = stacks.filter(({ probes }) => probes.length > 0 && probes.every(({ error }) => error !== null))
-  const hasReference = stacks.every(({ observations }) => observations.some(({ reference }) => reference))
   const notes = [
     ...all.flatMap(({ id, skipped, reason }) => (skipped ? `${id} was skipped: ${reason}.` : [])),
     ...stacks.flatMap(({ id, probes }) =>
@@ -33,7 +30,7 @@ export const section: MakeSection = (json) => {
     title: 'Fidelity',
     about: 'What does each stack show the agent of a page, and are its claims true?',
     runs: [harness],
-    harnessErrors: [...unprobed.map(({ id }) => `every probe of ${id}`), ...(hasReference ? [] : ['the reference'])],
+    harnessErrors: harnessErrorsOf(document),
     skipped: all.filter(({ skipped, configured }) => skipped && configured).map(({ id }) => id),
     findings: findingsOf(stacks),
     scorecards: stacks.map((stack) => ({ stack: stack.id, version: stack.version, scores: scoresOf(stack) })),
@@ -162,7 +159,7 @@ function tablesOf(stacks: Stack[]): Block[] {
 
 function reading(row: Observation): Figure {
   if (row.tokens === null) return notMeasured(row.reason)
-  const tooLong = Object.entries(row.fits ?? {}).flatMap(([agent, fits]) => (fits ? [] : agent))
+  const tooLong = tooLongFor(row)
   const notes = [
     recoveredText(row),
     row.structured_tokens && `${count(row.structured_tokens)} more as structuredContent`,
@@ -212,10 +209,6 @@ function isWhole({ recovered }: Observation): boolean {
 
 function invisible({ hidden_text }: Stack): HiddenText[] {
   return hidden_text.filter(({ visible }) => !visible)
-}
-
-function isUnmarked({ exposed, marked, visible }: HiddenText): boolean {
-  return exposed && !marked && !visible
 }
 
 function judged({ actions }: Stack): ActionResult[] {
