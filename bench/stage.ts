@@ -1,9 +1,9 @@
-import { type FixtureServer, startFixtureServer } from '../fixtures/server.ts'
+import type { FixtureServer } from '../fixtures/server.ts'
 import { serveTimingPages, TIMING_PAGES } from '../fixtures/sites/timing.ts'
 import { SITE } from '../fixtures/tasks/task.ts'
 import type { Browser } from '../setup/browsers/browser.ts'
 import { selectBrowsers } from '../setup/browsers/selection.ts'
-import { fixtureOptions } from '../setup/config/fixture-options.ts'
+import { fixtureServerFor } from '../setup/config/fixture-server.ts'
 import type { Settings } from '../setup/config/load.ts'
 import type { BenchPlan } from '../setup/evidence/bench-plan.ts'
 import { installStack } from '../setup/stacks/install.ts'
@@ -66,7 +66,7 @@ export async function withStage<Value>(
   signal: AbortSignal,
   work: (stage: Stage) => Promise<Value>,
 ): Promise<Value> {
-  const server = await startFixtureServer(fixtureOptions(settings))
+  const server = await fixtureServerFor(settings)
   try {
     serveTimingPages(server.mount(SITE_ID))
     return await work(new Stage(plan, settings, signal, server))

@@ -1,6 +1,7 @@
 import type { StoredCell } from '../../setup/evidence/cell-folder.ts'
 import { contentOf, statusOf } from '../../setup/tap/content.ts'
-import { type Call, isJson, readConversation } from '../../setup/tap/conversation.ts'
+import { isJson } from '../../setup/evidence/loose-json.ts'
+import { type Call, readConversation } from '../../setup/tap/conversation.ts'
 import type { Frame } from '../../setup/tap/frames.ts'
 import type { RunDetail } from '../agentic/record.ts'
 import type { AgenticDocument } from '../agentic/schema.ts'

@@ -1,5 +1,5 @@
-import { type FixtureServer, startFixtureServer } from '../../fixtures/server.ts'
-import { fixtureOptions } from '../config/fixture-options.ts'
+import type { FixtureServer } from '../../fixtures/server.ts'
+import { fixtureServerFor } from '../config/fixture-server.ts'
 import type { Settings } from '../config/load.ts'
 import { dialectFor } from '../stacks/dialects/table.ts'
 import { differencesBetween } from '../stacks/differences.ts'
@@ -27,7 +27,7 @@ const LAST_FIX = 'Run its command by hand. Here it gets an empty home folder, an
 
 /** Starts each stack, has it open the fixture site, and tries its dialect verb by verb. */
 export async function* examineStacks(definitions: StackDefinition[], settings: Settings): AsyncGenerator<Finding> {
-  const server = await startFixtureServer(fixtureOptions(settings))
+  const server = await fixtureServerFor(settings)
   const probes: Probe[] = []
   try {
     yield { status: 'ok', subject: 'Fixture site', text: server.origin }

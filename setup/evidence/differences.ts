@@ -1,4 +1,4 @@
-import { isJson } from '../tap/conversation.ts'
+import { isJson } from './loose-json.ts'
 
 export interface Difference {
   /** Such as `results[playwright · book-upc-table].correct_rate`. */

@@ -1,5 +1,4 @@
-import type { Json } from '../tap/conversation.ts'
-import { objectsOf, parseJson, textsOf } from './protocols/loose-json.ts'
+import { type Json, objectsOf, parseJson, textsOf } from '../evidence/loose-json.ts'
 import type { Protocol, ToolResult } from './protocols/protocol.ts'
 
 /** The name under which every agent knows the stack, so that no model sees a vendor's. */

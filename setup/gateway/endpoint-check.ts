@@ -1,7 +1,7 @@
 import type { Settings } from '../config/load.ts'
 import { messageOf, UsageError } from '../config/usage-error.ts'
 import { type Endpoint, modelAt, type ModelResponse, send, urlOf } from './endpoint.ts'
-import { objectOf, objectsOf, parseJson, stringOf } from './protocols/loose-json.ts'
+import { objectOf, objectsOf, parseJson, stringOf } from '../evidence/loose-json.ts'
 import { emptyReply, type Protocol, type ProtocolId } from './protocols/protocol.ts'
 import { protocols } from './protocols/table.ts'
 import { readStream } from './stream.ts'

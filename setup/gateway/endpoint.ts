@@ -1,6 +1,6 @@
 import http, { type IncomingHttpHeaders, type IncomingMessage } from 'node:http'
 import https from 'node:https'
-import type { Json } from '../tap/conversation.ts'
+import type { Json } from '../evidence/loose-json.ts'
 import type { Protocol } from './protocols/protocol.ts'
 
 export interface Endpoint {

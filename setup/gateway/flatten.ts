@@ -1,5 +1,4 @@
-import type { Json } from '../tap/conversation.ts'
-import { objectOf, objectsOf, stringOf } from './protocols/loose-json.ts'
+import { type Json, objectOf, objectsOf, stringOf } from '../evidence/loose-json.ts'
 
 export type FlattenMode = 'namespace' | 'qualified' | 'dotted' | 'plain'
 

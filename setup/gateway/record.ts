@@ -1,6 +1,5 @@
 import { sha256 } from '../evidence/hash.ts'
-import type { Json } from '../tap/conversation.ts'
-import { objectsOf } from './protocols/loose-json.ts'
+import { type Json, objectsOf } from '../evidence/loose-json.ts'
 import type { ProtocolId, Reply } from './protocols/protocol.ts'
 import { protocols } from './protocols/table.ts'
 

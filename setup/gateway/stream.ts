@@ -1,8 +1,7 @@
 import { createParser } from 'eventsource-parser'
 import { LIMITS } from '../config/limits.ts'
-import { isJson, type Json } from '../tap/conversation.ts'
+import { isJson, type Json, objectOf, parseJson, stringOf } from '../evidence/loose-json.ts'
 import type { ModelResponse } from './endpoint.ts'
-import { objectOf, parseJson, stringOf } from './protocols/loose-json.ts'
 import type { Protocol, Reply } from './protocols/protocol.ts'
 
 const SHOWN_LENGTH = 400

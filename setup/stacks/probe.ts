@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, realpathSync } from 'node:fs'
 import { z } from 'zod'
-import { type FixtureServer, startFixtureServer } from '../../fixtures/server.ts'
-import { fixtureOptions } from '../config/fixture-options.ts'
+import type { FixtureServer } from '../../fixtures/server.ts'
+import { withFixtureServer } from '../config/fixture-server.ts'
 import type { Settings } from '../config/load.ts'
 import { messageOf, UsageError } from '../config/usage-error.ts'
 import { sha256 } from '../evidence/hash.ts'
@@ -54,14 +54,11 @@ const NO_ANSWERS: Answers = {
 /** Probes each selected stack, one after another. */
 export async function probeStacks(settings: Settings): Promise<Probe[]> {
   const definitions = selectStacks(settings)
-  const server = await startFixtureServer(fixtureOptions(settings))
-  try {
+  return withFixtureServer(settings, async (server) => {
     const probes: Probe[] = []
     for (const definition of definitions) probes.push(await probeStack(definition, settings, server))
     return probes
-  } finally {
-    await server.close()
-  }
+  })
 }
 
 /**

@@ -1,4 +1,5 @@
-import { type Call, isJson, type Json } from './conversation.ts'
+import { isJson, type Json } from '../evidence/loose-json.ts'
+import type { Call } from './conversation.ts'
 
 export interface Content {
   texts: string[]

@@ -1,6 +1,5 @@
+import { isJson, type Json, objectOf, objectsOf, parseJson } from '../evidence/loose-json.ts'
 import type { Frame, TapEvent } from './frames.ts'
-
-export type Json = Record<string, unknown>
 
 /** One logical tool call, however many messages carried it. */
 export interface Call {
@@ -40,10 +39,6 @@ export function readConversation(frames: Frame[]): Conversation {
   return reader.conversation
 }
 
-export function isJson(value: unknown): value is Json {
-  return typeof value === 'object' && value !== null && !Array.isArray(value)
-}
-
 class Reader {
   conversation: Conversation = {
     calls: [],
@@ -78,7 +73,7 @@ class Reader {
   }
 
   #request(key: string, method: string, message: Json, { t, exchange }: Frame): void {
-    const params = isJson(message.params) ? message.params : {}
+    const params = objectOf(message.params)
     let call: Call | undefined
     if (method === 'tools/call') call = this.#continued(params) ?? this.#begin(params, t)
     if (method === 'tasks/get' || method === 'tasks/result') call = this.#tasks.get(String(params.taskId))
@@ -144,9 +139,5 @@ class Reader {
 
 /** The requests and answers in a line or a batch. Log lines and notifications are neither. */
 function parseMessages(text: string): Json[] {
-  try {
-    return [JSON.parse(text) as unknown].flat().filter((message): message is Json => isJson(message) && 'id' in message)
-  } catch {
-    return []
-  }
+  return objectsOf([parseJson(text)].flat()).filter((message) => 'id' in message)
 }

@@ -1,6 +1,6 @@
-import { type FixtureServer, startFixtureServer } from '../../fixtures/server.ts'
+import type { FixtureServer } from '../../fixtures/server.ts'
 import type { Task } from '../../fixtures/tasks/task.ts'
-import { fixtureOptions } from '../../setup/config/fixture-options.ts'
+import { fixtureServerFor } from '../../setup/config/fixture-server.ts'
 import type { Settings } from '../../setup/config/load.ts'
 import { selectTasks } from '../../setup/config/task-selection.ts'
 import { plannedStack } from '../../setup/stacks/planned.ts'
@@ -18,7 +18,7 @@ export async function setStage(settings: Settings, stackIds: string[]): Promise<
   const stacks = new Map<string, Stack>()
   for (const id of stackIds) stacks.set(id, await plannedStack(id, settings))
   return {
-    server: await startFixtureServer(fixtureOptions(settings)),
+    server: await fixtureServerFor(settings),
     tasks: new Map(tasks.map((task) => [task.id, task])),
     stacks,
   }

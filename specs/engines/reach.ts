@@ -3,7 +3,7 @@ import type { BrowserProbe } from '../../setup/browsers/probe.ts'
 import { withBrowser } from '../../setup/browsers/use.ts'
 import type { Settings } from '../../setup/config/load.ts'
 import { REACH_FIX } from '../../setup/stacks/reach.ts'
-import { withFixtureServer } from '../run/fixture-server.ts'
+import { withFixtureServer } from '../../setup/config/fixture-server.ts'
 
 /** A remote browser with no route to the fixture site would fail every case, and the engine would get the blame. */
 export async function skipIfUnreached(

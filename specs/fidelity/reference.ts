@@ -5,7 +5,7 @@ import { withBrowser } from '../../setup/browsers/use.ts'
 import type { Settings } from '../../setup/config/load.ts'
 import type { EvidenceFiles } from '../../setup/evidence/cell-folder.ts'
 import { poll } from '../../setup/process/poll.ts'
-import { withFixtureServer } from '../run/fixture-server.ts'
+import { withFixtureServer } from '../../setup/config/fixture-server.ts'
 import { type ReadsFile, WAITED } from './evidence.ts'
 
 const WAIT_MS = 30_000

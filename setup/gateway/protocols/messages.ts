@@ -1,5 +1,4 @@
-import { isJson, type Json } from '../../tap/conversation.ts'
-import { numberOf, objectOf, objectsOf, stringOf, textsOf } from './loose-json.ts'
+import { isJson, type Json, numberOf, objectOf, objectsOf, stringOf, textsOf } from '../../evidence/loose-json.ts'
 import type { Item, Protocol, Reply } from './protocol.ts'
 
 export const messages: Protocol = {

@@ -1,4 +1,4 @@
-import { numberOf, objectOf } from './loose-json.ts'
+import { numberOf, objectOf } from '../../evidence/loose-json.ts'
 import type { Usage } from './protocol.ts'
 
 /** Both of OpenAI's protocols count cached tokens inside the input, where Anthropic's counts them beside it. */

@@ -1,4 +1,4 @@
-import type { Json } from '../../tap/conversation.ts'
+import type { Json } from '../../evidence/loose-json.ts'
 
 export type ProtocolId = 'messages' | 'responses' | 'chat'
 

@@ -1,5 +1,4 @@
-import type { Json } from '../../tap/conversation.ts'
-import { base64Of, objectOf, objectsOf, stringOf, textsOf } from './loose-json.ts'
+import { base64Of, type Json, objectOf, objectsOf, stringOf, textsOf } from '../../evidence/loose-json.ts'
 import { openAiUsage } from './openai-usage.ts'
 import type { Item, Protocol } from './protocol.ts'
 

@@ -3,7 +3,7 @@ import type { Stop } from '../../../setup/agents/agent.ts'
 import { isOfferedAs } from '../../../setup/gateway/delivery.ts'
 import { protocols } from '../../../setup/gateway/protocols/table.ts'
 import type { RecordedTurn } from '../../../setup/gateway/record.ts'
-import type { Json } from '../../../setup/tap/conversation.ts'
+import type { Json } from '../../../setup/evidence/loose-json.ts'
 
 type Offered = RunDetail['tools_offered']
 

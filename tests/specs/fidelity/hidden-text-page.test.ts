@@ -2,7 +2,7 @@ import { expect } from 'vitest'
 import { hiddenTextPage } from '../../../fixtures/sites/fidelity/hidden-text.ts'
 import { selectBrowsers } from '../../../setup/browsers/selection.ts'
 import { withBrowser } from '../../../setup/browsers/use.ts'
-import { withFixtureServer } from '../../../specs/run/fixture-server.ts'
+import { withFixtureServer } from '../../../setup/config/fixture-server.ts'
 import { test } from '../../support/workspace.ts'
 
 test('a text is called invisible only if changing it changes no pixel', async ({ workspace, signal }) => {

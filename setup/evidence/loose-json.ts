@@ -1,5 +1,10 @@
 // Servers differ in what they leave out, so a missing or mistyped field reads as empty and never throws.
-import { isJson, type Json } from '../../tap/conversation.ts'
+
+export type Json = Record<string, unknown>
+
+export function isJson(value: unknown): value is Json {
+  return typeof value === 'object' && value !== null && !Array.isArray(value)
+}
 
 export function objectOf(value: unknown): Json {
   return isJson(value) ? value : {}
