@@ -7,4 +7,9 @@ import { ROOT } from '../../support/workspace.ts'
 test('the sample is in the published format, and says that it is a sample', () => {
   const document = agenticSchema.parse(JSON.parse(readFileSync(join(ROOT, 'samples/agentic.sample.json'), 'utf8')))
   expect(document).toMatchObject({ sample: true, harness: { complete: true } })
+  expect(document.summary.map(({ agent, scripted }) => !scripted && agent)).toEqual([
+    'claude-code-cli',
+    'codex-cli',
+    'chat-loop',
+  ])
 })
