@@ -148,9 +148,8 @@ function baselineOf(stacks: AgenticDocument['stacks'], rows: Row[]): AgenticDocu
     const [connected, alone] = [id, null].map(
       (wanted) => asked.find((row) => row.agent === agent && row.model === model && row.stack === wanted)?.record,
     )
-    // A model that called a tool after all was charged for more than connecting.
-    const [withStack = null, withNone = null] = [connected, alone].map((record) =>
-      record?.agent_turns === 1 ? METRICS.client_prompt_tokens(record) : null,
+    const [withStack = null, withNone = null] = [connected, alone].map(
+      (record) => record && METRICS.client_prompt_tokens(record),
     )
     return {
       agent,

@@ -35,7 +35,7 @@ const baselineSchema = arm.extend({
   outcome: outcomeSchema
     .nullable()
     .describe('Of the no-op prompt. Null for an agent with no model, which is not asked'),
-  client_tokens: clientTokensSchema.nullable(),
+  client_tokens: clientTokensSchema.nullable().describe('Of the first request, whatever the model then did'),
   client_tokens_without_stack: clientTokensSchema.nullable(),
   connection_tokens: z.number().nullable().describe('Input and cached tokens with the stack, less those with none'),
   evidence: z.array(z.object({ path: z.string(), sha256: z.string() })),

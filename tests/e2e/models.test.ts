@@ -54,7 +54,11 @@ test('errors in a row stop the run, and a resume finishes it, keeping the attemp
   workspace,
 }) => {
   let broken = true
-  const respond = (_, turn) => broken && turn > 3 && faults.status(500, `no slot for the key ${TOKEN}`)
+  // The call is in the baseline, whose cost must stay that of its first request.
+  const respond = (_, turn) =>
+    turn === 2
+      ? { name: 'browser_snapshot', args: {} }
+      : broken && turn > 4 && faults.status(500, `no slot for the key ${TOKEN}`)
   const server = await startModelServer({ token: TOKEN, respond })
   const first = await runAgainst(workspace, server, ['--runs=5'])
   expect(first.exitCode, first.all).toBe(3)

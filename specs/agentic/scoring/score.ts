@@ -3,7 +3,7 @@ import type { Rule } from '../../../fixtures/tasks/rules.ts'
 import type { Truth } from '../../../fixtures/tasks/task.ts'
 import type { RunDetail, Step } from '../../../reporters/agentic/record.ts'
 import type { Stop } from '../../../setup/agents/agent.ts'
-import { type AgenticPlan, type Cell, promptOf } from '../../../setup/evidence/agentic-plan.ts'
+import { type AgenticPlan, BASELINE, type Cell, promptOf } from '../../../setup/evidence/agentic-plan.ts'
 import type { StoredCell } from '../../../setup/evidence/cell-folder.ts'
 import { sha256 } from '../../../setup/evidence/hash.ts'
 import { timelineSchema, usageOf } from '../../../setup/evidence/timeline.ts'
@@ -81,7 +81,8 @@ export async function scoreCell(
     footprint: stored.bytes('footprint.json') ? usageOf(stored.json('footprint.json', timelineSchema)) : null,
     ...payload,
     reread_input_tokens: rereadTokens(plan, cell, steps, turns, countTokens),
-    client_tokens: hasWeights ? clientTokens(turns) : null,
+    // A model may call a tool in a baseline all the same, and only its first request is the cost of connecting.
+    client_tokens: hasWeights ? clientTokens(task === BASELINE ? turns.slice(0, 1) : turns) : null,
     context_cut: hasWeights ? contextCut(turns, countTokens) : null,
     cost_usd_reported: hasWeights ? claim.cost_usd : null,
     tools_offered,

@@ -84,17 +84,16 @@ test('vision is required only where no correct run did without an image', () => 
 })
 
 test('connecting costs the difference from no stack, whatever the cache held, unless the model went on to act', () => {
-  const asked = (stack, input, cached, agent_turns = 1) => ({
+  const asked = (stack, input, cached) => ({
     task: 'baseline',
     model: 'm',
     stack,
-    agent_turns,
     client_tokens: { input, cached, output: 1 },
   })
   const { baseline, summary, results } = documentOf([
     asked(null, 1000, 0),
     asked('a', 300, 4000),
-    asked('b', 9000, 0, 2),
+    { ...asked('b'), client_tokens: null },
     { model: 'm' },
     { model: 'm', stack: 'b' },
   ])
