@@ -1,5 +1,6 @@
+import { showValue } from '../../setup/evidence/differences.ts'
 import type { SuiteId } from '../../setup/evidence/run-folder.ts'
-import { stamp } from '../run-header.ts'
+import { type RunHeader, stamp } from '../run-header.ts'
 import { FEWEST_UNITS } from '../statistics/interval.ts'
 import { count, plural } from '../terminal.ts'
 import { judgeMatches } from './gate.ts'
@@ -30,6 +31,7 @@ export function compareDocument({ base, head, pairs, thresholds }: CompareInput)
     ...arms
       .filter(({ measures }) => measures.every(({ kind, n }) => kind !== 'correctness' || n === 0))
       .map((arm) => `${arm.base} (${arm.suite}) has no task or check in both BASE and HEAD.`),
+    ...both.flatMap((run) => seedProblem(run, matches)),
     ...(matches.length + missing.length === 0 ? ['BASE measured no arm, so there is nothing to compare.'] : []),
     ...(thresholds.time !== null && !measured.some(({ kind, n }) => kind === 'time' && n >= FEWEST_UNITS)
       ? [
@@ -57,6 +59,19 @@ export function compareDocument({ base, head, pairs, thresholds }: CompareInput)
     setup_differences: both.flatMap((run) => setupDifferences(run, matches)),
     arms,
   }
+}
+
+/** Where nothing varies by chance every change is taken for real, and other site data would be such a change. */
+function seedProblem(
+  { suite, base, head }: { suite: SuiteId; base: RunHeader; head: RunHeader },
+  matches: Match[],
+): string[] {
+  const [before, after] = [base, head].map(({ run_config }) => showValue(run_config.seed))
+  return before !== after && matches.some((match) => match.suite === suite && match.base.steady)
+    ? [
+        `The ${suite} runs have other site data: seed ${before} in BASE, and ${after} in HEAD. Give both the same --seed.`,
+      ]
+    : []
 }
 
 function isSameRun({ harness, partRunId }: Side, other: Side | undefined): boolean {

@@ -29,6 +29,6 @@ function cellsOf(result: DetectorResult): string[] {
     plain(verdictOf(result)),
     renderer.includes('SwiftShader') ? 'SwiftShader' : renderer.slice(0, 32),
     ...HASHES.map((name) => findings[name] ?? '–'),
-    stable ? 'yes' : paint('yellow', 'no'),
+    stable === null ? '–' : stable ? 'yes' : paint('yellow', 'no'),
   ]
 }

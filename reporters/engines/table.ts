@@ -1,6 +1,6 @@
 import { count, duration, mebibytes, paint, plain, table } from '../terminal.ts'
 import type { EnginesDocument } from './schema.ts'
-import { describeFailure, measuredBrowsers, tally } from './tally.ts'
+import { describeFailure, describeNotRun, measuredBrowsers, tally } from './tally.ts'
 
 const MAX_LISTED = 20
 
@@ -40,6 +40,7 @@ export function enginesTable(document: EnginesDocument): string {
       ? [table(['Cost', 'Browser', 'Median', 'Drift', 'Pages/s', 'CPU s', 'Peak memory'], costs, 2)]
       : []),
     ...listed('Failed', results.filter(({ passed }) => passed === false).map(describeFailure)),
+    ...listed('Not run', describeNotRun(results)),
     ...listed(
       'Sites left out for all',
       sites_left_out.map(({ site, reason }) => `${site}: ${reason}`),

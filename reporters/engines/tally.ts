@@ -1,3 +1,4 @@
+import { plural } from '../terminal.ts'
 import type { EngineResult, EnginesDocument } from './schema.ts'
 
 export interface Tally {
@@ -19,4 +20,11 @@ export function tally(results: EngineResult[], browser: string, group?: EngineRe
 
 export function describeFailure({ browser, group, case: name, correct, runs, failures }: EngineResult): string {
   return `${browser} · ${group} · ${name}: ${correct} of ${runs} correct (${failures[0]})`
+}
+
+/** What a tally leaves out, by reason. Sites that are left out for all have a list of their own. */
+export function describeNotRun(results: EngineResult[]): string[] {
+  const unrun = results.filter(({ group, not_run }) => not_run !== null && group !== 'sites')
+  const lines = Map.groupBy(unrun, ({ browser, group, not_run }) => `${browser} · ${group}: ${not_run}`)
+  return Array.from(lines, ([line, own]) => `${line} (${plural(own.length, 'case')})`)
 }

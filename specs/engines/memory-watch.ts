@@ -1,4 +1,4 @@
-import { mebibytes } from '../../reporters/bench/table.ts'
+import { mebibytes } from '../../reporters/terminal.ts'
 
 /** A machine that swaps, or kills a process for its memory, would have its own distress scored as the browser's. */
 const USABLE_SHARE = 0.9

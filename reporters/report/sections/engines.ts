@@ -1,5 +1,5 @@
 import { type EngineResult, type EnginesDocument, enginesSchema } from '../../engines/schema.ts'
-import { describeFailure, measuredBrowsers, type Tally, tally } from '../../engines/tally.ts'
+import { describeFailure, describeNotRun, measuredBrowsers, type Tally, tally } from '../../engines/tally.ts'
 import { count, plural } from '../../terminal.ts'
 import type { Block, Figure } from '../blocks.ts'
 import { amount, list, notMeasured, percent } from '../figures.ts'
@@ -81,6 +81,7 @@ export const section: MakeSection = (json) => {
       ),
       ...list('Left out', [
         ...bounded(sites_left_out.map(({ site, reason }) => `${site}, for every browser: ${reason}.`)),
+        ...bounded(describeNotRun(results).map((line) => `${line}.`)),
         ...skipped.map(({ id, reason }) => `The browser ${id}: ${reason}.`),
       ]),
     ],

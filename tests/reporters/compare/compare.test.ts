@@ -40,6 +40,15 @@ const withModel = (isFailing, tasks = 6, runs = 5, stack = 'a') =>
   cellsOn(stack, tasks, failing(isFailing, { model: 'm' }), runs)
 const never = () => false
 
+test('scripted runs on other site data cannot be compared, and runs with a model can', async ({ compare }) => {
+  const seeded = (cells) => [1, 2].map((seed) => publishCells(cells, { run_id: `run-${seed}`, config: { seed } }).files)
+  expect(await compare(...seeded(cellsOn('a', 6)))).toMatchObject({
+    verdict: 'not_valid',
+    problems: [expect.stringContaining('seed 1 in BASE, and 2 in HEAD')],
+  })
+  expect(await compare(...seeded(withModel(never)))).toMatchObject({ verdict: 'pass' })
+})
+
 describe('correctness', () => {
   test('under a scripted agent one task that breaks is a regression, even if two others are mended', async ({
     compare,

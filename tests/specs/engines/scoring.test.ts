@@ -1,4 +1,5 @@
 import { expect } from 'vitest'
+import { describeNotRun } from '../../../reporters/engines/tally.ts'
 import { scoreCell } from '../../../specs/engines/scoring/score.ts'
 import { classifyLoad } from '../../../specs/engines/scoring/site-load.ts'
 import { matchText } from '../../../specs/engines/scoring/text-match.ts'
@@ -53,8 +54,10 @@ test('attempts that a dead browser never made count against it', () => {
   })
 })
 
-test('a case that cannot be asked neither passes nor fails', () => {
-  expect(score({ unable: 'no CDP' }, { attempts: [] })).toMatchObject({
+test('a case that cannot be asked neither passes nor fails, and is listed', () => {
+  const unasked = score({ unable: 'no CDP' }, { attempts: [] })
+  expect(describeNotRun([unasked, unasked])).toEqual([expect.stringMatching(/: no CDP \(2 cases\)$/)])
+  expect(unasked).toMatchObject({
     passed: null,
     not_run: 'no CDP',
     latency_ms: null,
