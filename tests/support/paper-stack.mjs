@@ -30,6 +30,7 @@ const flood = async (stream, data, times = Infinity) => {
 }
 
 const faults = {
+  hang: forever,
   exit: () => process.exit(7),
   async hold() {
     writeFileSync('holding', '')
@@ -68,6 +69,8 @@ const faults = {
     return [text(JSON.stringify(process.env))]
   },
 }
+
+if (FAULT && !faults[FAULT]) throw new Error(`There is no fault ${FAULT}`)
 
 async function open(address) {
   url = new URL(address, url || undefined).href

@@ -38,8 +38,8 @@ test('Chrome DevTools MCP calls a click that hit the cover a success', async ({ 
 
 test('a stack that hangs is an error of that probe, and not a finding', async ({ workspace }) => {
   workspace.config({ stacks: [paperStack('paper', { FAULT: 'hang' })] })
-  expect(await probe(workspace, 'paper', 'article', { WIREBENCH_PROBE_TIMEOUT: '0.5' })).toEqual({
-    error: 'it did not finish within 0.5 s (WIREBENCH_PROBE_TIMEOUT)',
+  expect(await probe(workspace, 'paper', 'article', { WIREBENCH_PROBE_TIMEOUT: '2' })).toEqual({
+    error: 'it did not finish within 2 s (WIREBENCH_PROBE_TIMEOUT)',
     evidence: expect.any(String),
   })
 })
