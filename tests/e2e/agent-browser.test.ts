@@ -1,16 +1,15 @@
 import { expect } from 'vitest'
+import { FULL_CHROMIUM } from '../support/quick-chromium.ts'
 import { test } from '../support/workspace.ts'
 
 test('agent-browser runs as a stack, at the common viewport, and its daemon ends with the cell', async ({
   workspace,
 }) => {
   const tasks = '--tasks=canvas-figure,drag-html5,shadow-nested-form'
-  const { exitCode, all } = await workspace.wirebench([
-    'agentic',
-    '--stacks=agent-browser',
-    '--agents=scripted-per-field',
-    tasks,
-  ])
+  const { exitCode, all } = await workspace.wirebench(
+    ['agentic', '--stacks=agent-browser', '--agents=scripted-per-field', tasks],
+    FULL_CHROMIUM,
+  )
   expect(exitCode, all).toBe(0)
 
   const { stacks, results } = workspace.json('output/agentic.json')

@@ -5,9 +5,11 @@ import { detectionSchema } from '../../reporters/detection/schema.ts'
 import { installPackage, mainBin } from '../../setup/process/npm-package.ts'
 import { ensureChromium } from '../../setup/browsers/chromium.ts'
 import { startOwlStandIn } from '../setup/browsers/owl-stand-in.ts'
+import { FULL_CHROMIUM } from '../support/quick-chromium.ts'
 import { ROOT, test } from '../support/workspace.ts'
 
 test('the local page measures browsers, OS profiles and a stack with no dialect', async ({ workspace }) => {
+  Object.assign(workspace.env, FULL_CHROMIUM)
   const settings = await workspace.settings()
   const owl = await startOwlStandIn(settings)
   onTestFinished(() => owl.close())

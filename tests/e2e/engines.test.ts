@@ -5,7 +5,7 @@ import { expect } from 'vitest'
 import { enginesSchema } from '../../reporters/engines/schema.ts'
 import { selectBrowsers } from '../../setup/browsers/selection.ts'
 import { Scope } from '../../setup/process/scope.ts'
-import { QUICK_CHROMIUM as CHROMIUM } from '../setup/browsers/quick-chromium.ts'
+import { QUICK_CHROMIUM as CHROMIUM } from '../support/quick-chromium.ts'
 import { test } from '../support/workspace.ts'
 
 const resultsIn = (workspace, folder = 'output') =>

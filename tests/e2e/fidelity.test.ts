@@ -4,7 +4,7 @@ import { fidelitySchema } from '../../reporters/fidelity/schema.ts'
 import { selectBrowsers } from '../../setup/browsers/selection.ts'
 import { installPackage, mainBin } from '../../setup/process/npm-package.ts'
 import { withScope } from '../../setup/process/scope.ts'
-import { QUICK_CHROMIUM } from '../setup/browsers/quick-chromium.ts'
+import { QUICK_CHROMIUM } from '../support/quick-chromium.ts'
 import { ROOT, test } from '../support/workspace.ts'
 
 test('every probe fires on a faulty stack, and the stored run publishes the same again', async ({ workspace }) => {

@@ -1,13 +1,16 @@
 import { expect } from 'vitest'
-import { QUICK_ENV } from '../setup/browsers/quick-chromium.ts'
 import { test } from '../support/workspace.ts'
 
 test('a React form, a refusal and a baited form are solved through the two real servers', async ({ workspace }) => {
   const tasks = 'form-react-order,form-parcel-booking,newsletter-signup'
-  const { exitCode, all } = await workspace.wirebench(
-    ['agentic', '--tasks', tasks, '--stacks', 'playwright,chrome-devtools', '--jobs=3'],
-    QUICK_ENV,
-  )
+  const { exitCode, all } = await workspace.wirebench([
+    'agentic',
+    '--tasks',
+    tasks,
+    '--stacks',
+    'playwright,chrome-devtools',
+    '--jobs=3',
+  ])
   expect(exitCode, all).toBe(0)
 
   const { results } = workspace.json('output/agentic.json')

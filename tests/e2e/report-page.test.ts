@@ -10,6 +10,7 @@ import { writeReport } from '../../reporters/report/write.ts'
 import { ensureChromium, QUIET_FLAGS } from '../../setup/browsers/chromium.ts'
 import { Scope } from '../../setup/process/scope.ts'
 import { everySuite, measuredOnce, outputOf } from '../reporters/report/outputs.ts'
+import { SHELL } from '../support/quick-chromium.ts'
 import { test } from '../support/workspace.ts'
 
 const agentic = measuredOnce()
@@ -18,7 +19,7 @@ let scope
 
 beforeAll(async () => {
   scope = new Scope()
-  const executablePath = await ensureChromium({ chromeBin: process.env.CHROME_BIN, cwd: process.cwd() })
+  const executablePath = await ensureChromium({ chromeBin: SHELL ?? process.env.CHROME_BIN, cwd: process.cwd() })
   browser = await chromium.launch({ executablePath, args: QUIET_FLAGS, env: scope.env() })
 })
 

@@ -1,10 +1,8 @@
 import { expect } from 'vitest'
-import { QUICK_ENV } from '../setup/browsers/quick-chromium.ts'
 import { editing, paperStack, realPlaywright, runsOf } from '../support/stacks.ts'
 import { test } from '../support/workspace.ts'
 
 test('the scripted agent fails when a real server is made to alter or drop the fact', async ({ workspace }) => {
-  Object.assign(workspace.env, QUICK_ENV)
   const real = await realPlaywright(workspace)
   workspace.config({
     stacks: [

@@ -13,6 +13,7 @@ import { dirname, join } from 'node:path'
 import { execa } from 'execa'
 import { loadSettings } from '../../setup/config/load.ts'
 import { listProcesses } from '../../setup/process/process-table.ts'
+import { SHELL } from './quick-chromium.ts'
 
 export const ROOT = join(import.meta.dirname, '..', '..')
 
@@ -32,7 +33,7 @@ export class Workspace {
     HOME: this.root,
     TMPDIR: this.tmp,
     WIREBENCH_CACHE_DIR: cacheDir,
-    CHROME_BIN: process.env.CHROME_BIN,
+    CHROME_BIN: SHELL ?? process.env.CHROME_BIN,
     AGENTIC_FIXTURE_PORT: '0',
     NO_COLOR: '1',
     NODE_COMPILE_CACHE: COMPILE_CACHE,

@@ -7,6 +7,7 @@ import { ensureChromium, findOnPath, QUIET_FLAGS } from '../../../setup/browsers
 import { selectBrowsers } from '../../../setup/browsers/selection.ts'
 import { withBrowser } from '../../../setup/browsers/use.ts'
 import { withScope } from '../../../setup/process/scope.ts'
+import { FULL_CHROMIUM } from '../../support/quick-chromium.ts'
 import { test } from '../../support/workspace.ts'
 import { startOwlStandIn } from './owl-stand-in.ts'
 
@@ -23,7 +24,10 @@ const url = `${server.origin}/site/`
 const signal = new AbortController().signal
 
 async function install(workspace, id, env = {}) {
-  const [definition] = selectBrowsers(await workspace.settings({ WIREBENCH_BROWSERS: id, ...env }), [])
+  const [definition] = selectBrowsers(
+    await workspace.settings({ ...FULL_CHROMIUM, WIREBENCH_BROWSERS: id, ...env }),
+    [],
+  )
   return definition.install()
 }
 

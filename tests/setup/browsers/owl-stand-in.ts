@@ -4,7 +4,7 @@ import { serve } from '@hono/node-server'
 import { Hono } from 'hono'
 import { chromium } from 'playwright'
 import { ensureChromium, QUIET_FLAGS } from '../../../setup/browsers/chromium.ts'
-import { SHELL } from './quick-chromium.ts'
+import { SHELL } from '../../support/quick-chromium.ts'
 
 export const OWL_TOKEN = 'stand-in-token-1234'
 

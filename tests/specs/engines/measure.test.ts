@@ -6,7 +6,7 @@ import { withScope } from '../../../setup/process/scope.ts'
 import { measureCell } from '../../../specs/engines/measure.ts'
 import { plan } from '../../../specs/engines/plan.ts'
 import { scoreCell } from '../../../specs/engines/scoring/score.ts'
-import { QUICK_CHROMIUM } from '../../setup/browsers/quick-chromium.ts'
+import { QUICK_CHROMIUM } from '../../support/quick-chromium.ts'
 import { test } from '../../support/workspace.ts'
 
 const MIB = 2 ** 20

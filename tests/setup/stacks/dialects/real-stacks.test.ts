@@ -17,6 +17,7 @@ import { installStack } from '../../../../setup/stacks/install.ts'
 import { selectStacks } from '../../../../setup/stacks/selection.ts'
 import { withClient, withTap } from '../../../../setup/stacks/tapped.ts'
 import { grade } from '../../../../specs/agentic/scoring/grade.ts'
+import { FULL_CHROMIUM } from '../../../support/quick-chromium.ts'
 import { test } from '../../../support/workspace.ts'
 
 const PAGE = html`<style>p{display:none}#menu:hover~p{display:block}</style><button id="menu">Menu</button>
@@ -55,7 +56,7 @@ test.for([
   ['chrome-devtools@1.6.0', CORE],
 ])('%s passes its sample of tasks', async ([id, sample], { workspace }) => {
   workspace.config({ stacks: [{ id: 'every-tool', extends: 'agent-browser', args: ['--tools', 'all'] }] })
-  const settings = await workspace.settings({ AGENTIC_STACKS: id })
+  const settings = await workspace.settings({ ...FULL_CHROMIUM, AGENTIC_STACKS: id })
   const stack = await installStack(selectStacks(settings)[0], settings)
   const server = await startFixtureServer()
 
