@@ -1,8 +1,10 @@
-import { createHash } from 'node:crypto'
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import { z } from 'zod'
 import type { Settings } from '../config/load.ts'
+import { messageOf } from '../config/usage-error.ts'
+import { sha256 } from '../evidence/hash.ts'
+import { rememberResolved, resolvedLastTime, resolvedThisRun } from './resolved-specs.ts'
 
 export interface InstalledPackage {
   name: string
@@ -23,6 +25,7 @@ export interface InstallOptions {
 }
 
 const EXACT_SPEC = /^(@[\w.-]+\/)?[\w.-]+@\d+\.\d+\.\d+(-[\w.-]+)?$/
+const NO_NETWORK = /\b(ENOTFOUND|EAI_AGAIN|ECONNREFUSED|ECONNRESET|ETIMEDOUT|E(NET|HOST)UNREACH)\b/
 
 const manifestSchema = z.object({
   name: z.string().default(''),
@@ -31,28 +34,41 @@ const manifestSchema = z.object({
   dependencies: z.record(z.string(), z.string()).default({}),
 })
 
-/** Installs an npm spec into the cache, unless it is there. A spec such as `pkg@latest` is resolved once for each run. */
+/**
+ * Installs an npm spec into the cache, unless it is there. A spec such as `pkg@latest` is resolved once for each run, and
+ * with no network it stays what it was last time.
+ */
 export async function installPackage(
   spec: string,
   { cacheDir, cwd }: Pick<Settings, 'cacheDir' | 'cwd'>,
   options: InstallOptions = {},
 ): Promise<InstalledPackage> {
   const packages = join(cacheDir, 'packages')
-  const known = join(packages, EXACT_SPEC.test(spec) ? folderName(spec) : (resolvedSpecs()[spec] ?? 'unresolved'))
+  const isExact = EXACT_SPEC.test(spec)
+  const known = join(packages, isExact ? folderName(spec) : (resolvedThisRun(spec) ?? 'unresolved'))
   if (existsSync(known)) return describe(known)
 
   console.error(`Installing ${spec} from npm into ${cacheDir}…`)
   mkdirSync(packages, { recursive: true })
   const staging = mkdtempSync(join(packages, 'staging-'))
+  const earlier = isExact ? undefined : resolvedLastTime(spec, packages)
   try {
-    await npmInstall(staging, [spec], cwd)
+    // npm waits for ten seconds before each retry.
+    await npmInstall(staging, [spec], cwd, earlier ? 0 : 1)
     const [name = ''] = Object.keys(readManifest(staging).dependencies)
     writeFileSync(join(staging, 'name'), name)
-    if (options.peers) await npmInstall(staging, options.peers, cwd)
+    if (options.peers) await npmInstall(staging, options.peers, cwd, 1)
     await options.finish?.(describe(staging))
-    const target = EXACT_SPEC.test(spec) ? known : join(packages, rememberResolved(spec, staging))
-    if (!existsSync(target)) renameSync(staging, target)
-    return describe(target)
+    const folder = isExact ? folderName(spec) : folderFor(staging)
+    if (!existsSync(join(packages, folder))) renameSync(staging, join(packages, folder))
+    if (!isExact) rememberResolved(spec, packages, folder)
+    return describe(join(packages, folder))
+  } catch (error) {
+    if (!earlier || !NO_NETWORK.test(messageOf(error))) throw error
+    rememberResolved(spec, packages, earlier)
+    const installed = describe(join(packages, earlier))
+    console.error(`npm cannot reach its registry, so ${spec} is ${installed.version}, as it was last time.`)
+    return installed
   } finally {
     rmSync(staging, { recursive: true, force: true })
   }
@@ -77,7 +93,7 @@ export function atVersion(spec: string, version: string): string {
   return `${spec.replace(/(?<=.)@.*/, '')}@${version}`
 }
 
-async function npmInstall(prefix: string, specs: string[], cwd: string): Promise<void> {
+async function npmInstall(prefix: string, specs: string[], cwd: string, retries: number): Promise<void> {
   const { execa } = await import('execa')
   const flags = [
     '--ignore-scripts',
@@ -86,7 +102,7 @@ async function npmInstall(prefix: string, specs: string[], cwd: string): Promise
     '--install-links',
     '--save',
     '--package-lock',
-    '--fetch-retries=1',
+    `--fetch-retries=${retries}`,
   ]
   const result = await execa('npm', ['install', '--prefix', prefix, ...flags, '--', ...specs], { cwd, reject: false })
   if (!result.failed) return
@@ -94,20 +110,13 @@ async function npmInstall(prefix: string, specs: string[], cwd: string): Promise
   throw new Error(`npm could not install ${specs.join(' ')}: ${reason.slice(0, 2).join(' ') || result.shortMessage}`)
 }
 
-// Kept in the environment, so that workers use the very copy that the plan was made with.
-function resolvedSpecs(): Record<string, string> {
-  return z.record(z.string(), z.string()).parse(JSON.parse(process.env.WIREBENCH_INTERNAL_RESOLVED ?? '{}'))
-}
-
-function rememberResolved(spec: string, staging: string): string {
+function folderFor(staging: string): string {
   const { name, version } = describe(staging)
   const lock = readFileSync(join(staging, 'package-lock.json'), 'utf8')
   const integrities = lock.match(/"integrity": ".*"/g) ?? []
   // A folder has no integrity hash, so it is never taken for an earlier copy of itself.
   const identity = /"file:(?![^"]*\.tgz")/.test(lock) ? staging : integrities.join()
-  const folder = folderName(`${name}@${version}+${createHash('sha256').update(identity).digest('hex').slice(0, 8)}`)
-  process.env.WIREBENCH_INTERNAL_RESOLVED = JSON.stringify({ ...resolvedSpecs(), [spec]: folder })
-  return folder
+  return folderName(`${name}@${version}+${sha256(identity).slice(0, 8)}`)
 }
 
 function folderName(spec: string): string {
