@@ -1,16 +1,17 @@
-import type { TestCase } from 'vitest/node'
+import type { TestCase, TestModule } from 'vitest/node'
 import { duration, paint, plain } from './terminal.ts'
 
 /** One line for each cell that was measured, with an estimate of the time left. It reads the same in a log file. */
 export class Progress {
-  #total: number
+  #total = 0
   // Vitest reports finished tests a second time when a run is cancelled.
   #done = new Set<string>()
   #measured = 0
   #startedAt: number | undefined
 
-  constructor(total: number) {
-    this.#total = total
+  /** A filter has by now marked what it leaves out. */
+  add(module: TestModule): void {
+    this.#total += [...module.children.allTests()].filter(({ options }) => options.mode !== 'skip').length
   }
 
   lineFor(test: TestCase): string | undefined {

@@ -6,7 +6,7 @@ import type { RunContext } from '../../reporters/run-context.ts'
 import { loadSettings, type Settings } from '../../setup/config/load.ts'
 import { messageOf, UsageError } from '../../setup/config/usage-error.ts'
 import { lockOutput } from '../../setup/evidence/output-lock.ts'
-import { ownBlocks, readRun, SUITE_IDS, type SuiteId } from '../../setup/evidence/run-folder.ts'
+import { SUITE_IDS, type SuiteId } from '../../setup/evidence/run-folder.ts'
 import { beginMeasuring, beginReplay, planAloud } from './begin.ts'
 import { INTERRUPTED, onInterrupt } from './interrupts.ts'
 import type { Invocation } from './invocation.ts'
@@ -44,6 +44,10 @@ export class Conductor implements Reporter {
       process.exit(error instanceof UsageError ? 2 : 3)
     }
     this.#hasRun = this.#measuring = true
+  }
+
+  onTestModuleCollected(module: TestModule): void {
+    this.#runs.get(module.project)?.progress.add(module)
   }
 
   onTestCaseResult(test: TestCase): void {
@@ -94,9 +98,8 @@ export class Conductor implements Reporter {
     const annotate =
       ui || reporters.some((reporter) => Array.isArray(reporter) && ['html', 'verbose'].includes(reporter[0]))
     const context = { ...begun, annotate }
-    const { blocks, shard } = readRun(context.runDir).plan
     project.provide('run', context)
-    this.#runs.set(project, { context, progress: new Progress(ownBlocks(blocks, shard).flat().length) })
+    this.#runs.set(project, { context, progress: new Progress() })
   }
 
   async #isFiltered(project: TestProject, specifications: TestSpecification[]): Promise<boolean> {

@@ -14,7 +14,7 @@ test('a filtered run publishes nothing, and a replay needs only the moved folder
 
   const filtered = await workspace.vitest(['run', '--project=agentic', '--reporter=dot', '-t', 'quote-form'], env)
   expect(filtered.exitCode, 'under plain Vitest a red cell fails the run').toBe(1)
-  expect(filtered.all).toContain('scratch run')
+  expect(filtered.all).toMatch(/\[1\/1\][^]*scratch run/)
   expect(workspace.read('output/agentic.json')).toBe(published)
   expect(readdirSync(workspace.path('output/runs'))).toHaveLength(2)
 
