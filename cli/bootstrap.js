@@ -8,7 +8,8 @@ const wanted = Object.entries({ ...manifest.dependencies, ...manifest.devDepende
 
 if (!wanted.every(isInstalled) || !existsSync(new URL('node_modules/.bin/node', root))) {
   console.error('Installing dependencies (npm ci)…')
-  const { status } = spawnSync('npm', ['ci', '--include=dev', '--no-audit', '--no-fund'], {
+  // On an older Node, npm warns of each package that wants the newer one, which it is about to install.
+  const { status } = spawnSync('npm', ['ci', '--include=dev', '--no-audit', '--no-fund', '--loglevel=error'], {
     cwd: root,
     stdio: 'inherit',
   })
