@@ -1,3 +1,4 @@
+import { setImmediate, setTimeout as sleep } from 'node:timers/promises'
 import type { Reporter, TestCase, TestModule, TestProject, TestSpecification, Vitest } from 'vitest/node'
 import { followUp } from '../../reporters/follow-up.ts'
 import { Progress } from '../../reporters/progress.ts'
@@ -69,6 +70,9 @@ export class Conductor implements Reporter {
         if (result.invalid.length > 0 || result.uploadFailed) process.exitCode = 1
       }
     }
+    // Writing the files blocks, and a Ctrl-C that came meanwhile is heard only in the next turn of the event loop.
+    await sleep(1)
+    await setImmediate()
     this.#unlock?.()
     this.#unlock = undefined
     this.#measuring = false
