@@ -13,7 +13,7 @@ export function isVerified({ damage, files }: Verification): boolean {
 }
 
 export function describeVerification(verification: Verification): string {
-  const { runs, damage, files, notes } = verification
+  const { runs, damage, files, unchecked, notes } = verification
   const finding = (title: string, problems: string[]): string[] => [
     `${problems.length > 0 ? paint('red', '✗') : paint('green', '✓')} ${plain(title)}`,
     ...problems.map((problem) => `    ${plain(problem)}`),
@@ -24,6 +24,10 @@ export function describeVerification(verification: Verification): string {
       ? finding(`evidence: ${plural(attempts, 'sealed cell')} in ${plural(runs.length, 'run')}`, damage)
       : []),
     ...files.flatMap(({ path, differences }) => finding(path, differences)),
+    ...unchecked.map(
+      (path) => `${paint('yellow', '–')} ${path} is not checked, as another version of wirebench drew it`,
+    ),
+    ...(unchecked.length > 0 ? ['    Before you rely on those, draw them again with "wirebench report".'] : []),
     '',
     ...notes,
     ...(isVerified(verification) ? ['Verified.', MEANING] : [paint('red', 'Not verified.'), ...otherBuilds(runs)]),

@@ -1,8 +1,15 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { differences, showValue } from '../../setup/evidence/differences.ts'
 
-/** How a published file differs from what the evidence gives: each value of JSON, or else the first place. */
-export function fileDifferences(path: string, derived: Buffer): string[] {
+/**
+ * How a published file differs from what the evidence gives: each value of JSON, or else the first place. A file of an
+ * earlier version `mayLackFields` that were added since, but never an item of a list.
+ */
+export function fileDifferences(
+  path: string,
+  derived: Buffer,
+  { mayLackFields }: { mayLackFields: boolean },
+): string[] {
   if (!existsSync(path)) return ['It is missing']
   const published = readFileSync(path)
   if (published.equals(derived)) return []
@@ -11,6 +18,7 @@ export function fileDifferences(path: string, derived: Buffer): string[] {
   try {
     return differences(JSON.parse(published.toString()), JSON.parse(derived.toString()))
       .filter((difference) => difference.path !== 'generated_at')
+      .filter(({ path: where, before }) => !(mayLackFields && before === undefined && !where.endsWith(']')))
       .map(
         ({ path: where, before, after }) =>
           `${where} is ${showValue(before)}, and the evidence gives ${showValue(after)}`,

@@ -1,10 +1,11 @@
 import { existsSync, mkdtempSync, readFileSync, rmSync, symlinkSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
+import { isDeepStrictEqual } from 'node:util'
 import { z } from 'zod'
 import { messageOf, UsageError } from '../../setup/config/usage-error.ts'
 import { auditCell } from '../../setup/evidence/cell-folder.ts'
-import type { Build } from '../../setup/evidence/environment.ts'
+import { type Build, describeBuild } from '../../setup/evidence/environment.ts'
 import { listRuns, readRun, type SuiteId } from '../../setup/evidence/run-folder.ts'
 import { investigationNotes } from '../investigation.ts'
 import { reportFiles } from '../report/files.ts'
@@ -20,7 +21,12 @@ export interface Verification {
   damage: string[]
   notes: string[]
   files: { path: string; differences: string[] }[]
+  /** Files that another version of wirebench drew, and this one draws otherwise. */
+  unchecked: string[]
 }
+
+/** Their wording and layout may change with any release. */
+const DRAWN = ['index.html', 'summary.md', 'report-data.json']
 
 const namesRun = z.object({ harness: z.object({ run_id: z.string() }) })
 
@@ -30,7 +36,13 @@ export async function verify(outputDir: string, replay: Replay): Promise<Verific
   if (present.length === 0)
     throw new UsageError(`${outputDir} holds no results. Run a suite first, or name another folder.`)
 
-  const found: Verification = { runs: [], damage: [], files: [], notes: await investigationNotes(outputDir) }
+  const found: Verification = {
+    runs: [],
+    damage: [],
+    files: [],
+    unchecked: [],
+    notes: await investigationNotes(outputDir),
+  }
   const scratch = mkdtempSync(join(tmpdir(), 'wirebench-verify-'))
   const remove = (): void => rmSync(scratch, { recursive: true, force: true })
   process.on('exit', remove)
@@ -55,9 +67,13 @@ export async function verify(outputDir: string, replay: Replay): Promise<Verific
 
   // The report is of all suites, so it cannot be derived if one of them could not.
   const report = found.files.length === 0 ? await reportFiles(scratch) : {}
+  const own = describeBuild()
+  const ofOtherBuild = found.runs.every(({ wirebench }) => !isDeepStrictEqual(wirebench, own))
   for (const path of new Set([...written, ...Object.keys(report)])) {
     const derived = report[path] === undefined ? readFileSync(join(scratch, path)) : Buffer.from(report[path])
-    found.files.push({ path, differences: fileDifferences(join(outputDir, path), derived) })
+    const differences = fileDifferences(join(outputDir, path), derived, { mayLackFields: ofOtherBuild })
+    if (ofOtherBuild && differences.length > 0 && DRAWN.includes(path)) found.unchecked.push(path)
+    else found.files.push({ path, differences })
   }
   return found
 }

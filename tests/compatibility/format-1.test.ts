@@ -18,3 +18,21 @@ test.for(SUITE_FILES)(
     expect(workspace.json(`output/${file}`)).toMatchObject({ ...published, generated_at: expect.any(String) })
   },
 )
+
+test('a stored folder verifies, and an altered number or a dropped result in it does not', async ({ workspace }) => {
+  cpSync(STORED, workspace.path('output'), { recursive: true })
+  const stored = await workspace.wirebench(['verify'])
+  expect(stored.exitCode, stored.all).toBe(0)
+  expect(stored.all).toContain('– index.html is not checked')
+
+  for (const { file } of SUITE_FILES.filter(({ suite }) => suite !== 'agentic')) workspace.remove(`output/${file}`)
+  const document = workspace.json('output/agentic.json')
+  document.results[0].run_details[0].text_tokens = 7
+  document.results.pop()
+  delete document.cost_note
+  workspace.write('output/agentic.json', JSON.stringify(document))
+  const altered = await workspace.wirebench(['verify'])
+  expect(altered.exitCode, altered.all).toBe(1)
+  expect(altered.all).toMatch(/text_tokens is 7[^]*results\[[^\]]+\] is nothing/)
+  expect(altered.all).not.toContain('cost_note')
+})

@@ -8,6 +8,7 @@ import { lines, scatter } from './plots.ts'
 
 const MOST_OPEN_ROWS = 16
 const MOST_CHARACTERS_IN_HALF = 64
+const MOST_COLUMNS_IN_HALF = 6
 
 export function block(own: Block, colourOf: ColourOf): Markup {
   return html`<article class="card${isWide(own) ? ' full' : ''}">
@@ -23,7 +24,7 @@ function isWide(own: Block): boolean {
       ...own.rows.flatMap((row) => [row[column]?.text.length ?? 0, row[column]?.note?.length ?? 0]),
     ),
   )
-  return sum(widths) > MOST_CHARACTERS_IN_HALF
+  return sum(widths) > MOST_CHARACTERS_IN_HALF || widths.length > MOST_COLUMNS_IN_HALF
 }
 
 function body(own: Block, colourOf: ColourOf): Markup {

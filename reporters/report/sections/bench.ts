@@ -103,7 +103,8 @@ function onStart(comparison: Comparison, { harness, stacks, iterations }: Benchm
   const outcome = medians.length > 0 ? `took ${some(medians, 6)}` : 'could not be timed'
   const gap = comparison.noise?.differences[phase]
   const noise = gap == null ? '' : ` One arm, entered twice, differed from itself by ${count(gap * 100, 1)}%.`
-  const subject = comparison === stacks ? "A stack's cold start" : comparison.label
+  const subject =
+    comparison === stacks ? "An MCP server's cold start, with its browser," : `${comparison.label}, with no MCP server,`
   return [
     {
       text: `${subject} ${outcome}.${failed.length > 0 ? ` Iterations failed: ${some(failed)}.` : ''}`,

@@ -89,8 +89,9 @@ function findingsOf(stacks: Stack[]): Finding[] {
       (row) => row.false_claim === true,
       'action',
       (tallies) => ({
-        text: `Success was claimed, with no effect or one elsewhere, for ${tallies}.`,
-        limit: 'Several of the actions are impossible on purpose, so this is not a rate for ordinary use.',
+        text: `Success was falsely claimed for ${tallies}.`,
+        limit:
+          'Such an action had no effect, or had it on another control. Several of the actions are impossible on purpose, so this is not a rate for ordinary use.',
       }),
     ),
     ...across(
@@ -138,7 +139,7 @@ function tablesOf(stacks: Stack[]): Block[] {
     ...byStack(
       'Hidden text',
       'Technique',
-      'Whether the snapshot holds text that was hidden this way.',
+      'Whether the snapshot holds text that was hidden this way. Text that a person can see all the same is listed, and not counted.',
       ({ hidden_text }) => hidden_text.map((row) => [row.technique, exposure(row)]),
     ),
     ...byStack(
