@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto'
 import type { RunContext } from '../../reporters/run-context.ts'
 import { beforeRun } from '../../reporters/upload/hooks.ts'
 import type { Settings } from '../../setup/config/load.ts'
-import { createRun, type Draft, findRun, type SuiteId } from '../../setup/evidence/run-folder.ts'
+import { createRun, type Draft, findRun, latestRunId, type SuiteId } from '../../setup/evidence/run-folder.ts'
 import type { Invocation } from './invocation.ts'
 import { describeResume, refuseChanges, runToResume, whileBegun } from './resume.ts'
 import { plannerOf } from './suite.ts'
@@ -39,7 +39,9 @@ export async function beginMeasuring(suite: SuiteId, settings: Settings, scratch
     refuseChanges(earlier, JSON.parse(secrets.stringify(draft.config)) as Draft['config'], shard)
     log(describeResume(earlier))
   }
-  const { dir } = earlier ?? createRun(outputDir, draft, { suite, scratch, shard }, secrets)
+  // A run with no cell is published for its reasons, unless it would replace real results.
+  const aside = scratch || (!earlier && draft.blocks.length === 0 && latestRunId(outputDir, suite) !== undefined)
+  const { dir } = earlier ?? createRun(outputDir, draft, { suite, scratch: aside, shard }, secrets)
   const sitting = randomBytes(6).toString('hex')
   return {
     suite,
@@ -47,7 +49,7 @@ export async function beginMeasuring(suite: SuiteId, settings: Settings, scratch
     runDir: dir,
     replay: false,
     sitting,
-    publishTo: scratch ? null : outputDir,
+    publishTo: aside ? null : outputDir,
     tokenCache: 'write',
   }
 }

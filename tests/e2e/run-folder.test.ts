@@ -6,7 +6,7 @@ import { test } from '../support/workspace.ts'
 const env = { AGENTIC_STACKS: 'paper', AGENTIC_TASKS: 'book-upc-table,quote-form-submit' }
 const withoutDate = (document) => ({ ...document, generated_at: null })
 
-test('a filtered run publishes nothing, and a replay needs only the moved folder', async ({ workspace }) => {
+test('a filtered or empty run publishes nothing, and a replay needs only the moved folder', async ({ workspace }) => {
   workspace.config({ stacks: [paperStack()] })
   const first = await workspace.wirebench(['--agentic'], env)
   expect(first.exitCode, 'a failed cell is data').toBe(0)
@@ -17,6 +17,10 @@ test('a filtered run publishes nothing, and a replay needs only the moved folder
   expect(filtered.all).toMatch(/\[1\/1\][^]*scratch run/)
   expect(workspace.read('output/agentic.json')).toBe(published)
   expect(readdirSync(workspace.path('output/runs'))).toHaveLength(2)
+
+  const empty = await workspace.wirebench(['agentic', '--stacks=owl'], env)
+  expect([empty.exitCode, empty.all]).toEqual([3, expect.stringMatching(/Nothing ran[^]*nothing was published/)])
+  expect(workspace.read('output/agentic.json')).toBe(published)
 
   renameSync(workspace.path('output'), workspace.path('moved'))
   for (const name of ['wirebench.config.ts', 'moved/agentic.json']) rmSync(workspace.path(name))
