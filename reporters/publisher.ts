@@ -106,7 +106,7 @@ function shortfall(
   if (absent.length > 0 && !filtered) {
     const cause = stopped ? `The run stopped: ${stopped}. ` : ''
     reasons.push(
-      `${cause}${absent.length} of ${cells.length} cells have no evidence. Finish them with "wirebench ${context.suite} --resume".`,
+      `${cause}${absent.length} of ${cells.length} cells have no evidence. To finish them, run "wirebench ${context.suite} --resume" with the run's other flags.`,
     )
   }
   return reasons

@@ -44,9 +44,10 @@ function warningsOf({ summary, results }: AgenticDocument): string[] {
   const warnings = [
     ...(cut > 0
       ? [
-          `The agent cut ${plural(cut, 'result')} before the model saw them. AGENTIC_LIFT_RESULT_LIMITS=1 lifts its limits.`,
+          `The agent cut ${plural(cut, 'result')} before the model saw ${cut === 1 ? 'it' : 'them'}. AGENTIC_LIFT_RESULT_LIMITS=1 lifts its limits.`,
         ]
       : []),
+    ...(runs.some(({ contended }) => contended) ? ['Times are contended, as several jobs ran at once.'] : []),
     ...contextCutNote(runs),
   ]
   return warnings.map((warning) => paint('yellow', warning.replaceAll('. ', '.\n')))

@@ -39,7 +39,7 @@ export function readSavedLogin({ storageState, cwd, secrets }: Settings): SavedL
     // A syntax error would quote the file.
     const reason = error instanceof z.ZodError ? z.prettifyError(error).replaceAll(/\s+/g, ' ') : 'it is not JSON'
     throw new UsageError(
-      `${path} is not a saved login: ${reason}. Save one with "npx playwright open --save-storage=login.json URL".`,
+      `${path} is not a saved login: ${reason}. Save one with "npx playwright install chromium", then "npx playwright open --save-storage=login.json URL".`,
     )
   }
   for (const { name, value } of [...login.cookies, ...login.origins.flatMap(({ localStorage }) => localStorage)]) {

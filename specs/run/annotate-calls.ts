@@ -1,4 +1,5 @@
 import type { TestContext } from 'vitest'
+import { clip } from '../../reporters/report/wording.ts'
 import { count, duration } from '../../reporters/terminal.ts'
 import type { StoredCell } from '../../setup/evidence/cell-folder.ts'
 import { contentOf, statusOf } from '../../setup/tap/content.ts'
@@ -23,7 +24,7 @@ export async function annotateCalls(
       duration(call.answeredAt && call.answeredAt - call.sentAt),
     ]
     await annotate(
-      `${index + 1}. ${call.tool} ${JSON.stringify(call.arguments).slice(0, SHOWN)} → ${facts.join(', ')}: ${body.slice(0, SHOWN)}`,
+      `${index + 1}. ${call.tool} ${clip(JSON.stringify(call.arguments), SHOWN)} → ${facts.join(', ')}: ${clip(body, SHOWN)}`,
       'call',
       body ? { contentType: 'text/plain', body, bodyEncoding: 'utf-8' } : undefined,
     )

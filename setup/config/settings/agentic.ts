@@ -15,7 +15,7 @@ export const agentic = {
     env: 'AGENTIC_AGENTS',
     flag: '--agents <ids>',
     defaultHelp: 'scripted; with an endpoint, the CLIs whose protocol it speaks, else chat-loop',
-    help: 'The agents to run',
+    help: 'From scripted, scripted-per-field, claude-code-cli, codex-cli and chat-loop',
   }),
   tasks: setting(listOf(text), {
     env: 'AGENTIC_TASKS',
