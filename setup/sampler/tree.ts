@@ -34,9 +34,14 @@ function below(script: string, processes: ProcessEntry[]): ProcessEntry[] {
   const lineOf = (entry: ProcessEntry | undefined): ProcessEntry[] =>
     entry ? [entry, ...lineOf(byPid.get(entry.parent))] : []
   // An agent may name the script too, but not as the first argument of its program.
-  const runners = new Set(
-    processes.filter((entry) => entry.paths().split(/[\0 ]/).slice(1).join(' ').startsWith(script)),
-  )
+  const argumentsOf = (entry: ProcessEntry): string =>
+    entry
+      .paths()
+      .split(/[\0 ]/)
+      .slice(1)
+      .join(' ')
+      .replace(/^--import=\S+ /, '')
+  const runners = new Set(processes.filter((entry) => argumentsOf(entry).startsWith(script)))
   return processes.filter((entry) => {
     const line = lineOf(entry)
     const hasLeft = line.at(-1)?.parent !== process.pid

@@ -1,6 +1,6 @@
 import { mkdtempSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { ownModule } from '../process/own-files.ts'
+import { ownModule, sourceExtension } from '../process/own-files.ts'
 import type { Scope } from '../process/scope.ts'
 import type { Launch } from '../stacks/stack.ts'
 import { ChunkLog } from './chunk-log.ts'
@@ -8,6 +8,8 @@ import type { Frame } from './frames.ts'
 import { framesOf } from './framing.ts'
 import { startHttpTap, type Upstream } from './http-tap.ts'
 import type { LaunchFile } from './stdio-tap.ts'
+
+const PRELOAD = sourceExtension === '.ts' ? [`--import=${import.meta.resolve('./compile-cache.js')}`] : []
 
 /** What an agent is told to connect to. It holds none of the stack's own command, variables or headers. */
 export type Connection = { command: string; args: string[] } | { url: string; token: string }
@@ -47,7 +49,7 @@ function stdioTap(launch: Exclude<Launch, Upstream>, scope: Scope): Tap {
   writeFileSync(`${logDir}.json`, JSON.stringify(launchFile), { mode: 0o600 })
   const logs = (): Buffer[] => readdirSync(logDir).map((name) => readFileSync(join(logDir, name)))
   return {
-    connection: { command: process.execPath, args: [ownModule('setup/tap/stdio-tap'), `${logDir}.json`] },
+    connection: { command: process.execPath, args: [...PRELOAD, ownModule('setup/tap/stdio-tap'), `${logDir}.json`] },
     frames: (startedAt) => framesOf(logs(), startedAt),
     close: async () => {},
   }

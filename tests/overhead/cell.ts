@@ -50,7 +50,7 @@ export async function* measure(workspace) {
         }),
       )
     await ours()
-    yield times(`Whole cell, ${cell.stack}`, await interleave({ pairs: 12, warmUp: 0 }, bare, ours), 1.1)
+    yield times(`Whole cell, ${cell.stack}`, await interleave({ pairs: 24, warmUp: 0 }, bare, ours), 1.1)
   }
   await stage.server.close()
 }
