@@ -1,5 +1,4 @@
-import { isDeepStrictEqual } from 'node:util'
-import { type Build, describeBuild } from '../../setup/evidence/environment.ts'
+import type { Build } from '../../setup/evidence/environment.ts'
 import { paint, plain, plural } from '../terminal.ts'
 import type { Verification } from './verify.ts'
 
@@ -30,16 +29,17 @@ export function describeVerification(verification: Verification): string {
     ...(unchecked.length > 0 ? ['    Before you rely on those, draw them again with "wirebench report".'] : []),
     '',
     ...notes,
-    ...(isVerified(verification) ? ['Verified.', MEANING] : [paint('red', 'Not verified.'), ...otherBuilds(runs)]),
+    ...(isVerified(verification)
+      ? ['Verified.', MEANING]
+      : [paint('red', 'Not verified.'), ...otherBuilds(verification)]),
   ].join('\n')
 }
 
-function otherBuilds(runs: Verification['runs']): string[] {
-  const own = describeBuild()
+function otherBuilds({ runs, own }: Verification): string[] {
   const name = ({ version, revision }: Build): string =>
     plain(revision ? `${version} (${revision.slice(0, 12)})` : version)
   return runs
-    .filter(({ wirebench }) => !isDeepStrictEqual(wirebench, own))
+    .filter(({ ofOtherBuild }) => ofOtherBuild)
     .map(
       ({ id, wirebench }) =>
         `${plain(id)} was measured by wirebench ${name(wirebench)}, and this is ${name(own)}. If grading has changed since, verify with that one.`,

@@ -16,7 +16,9 @@ import { fileDifferences } from './file-differences.ts'
 export type Replay = (suite: SuiteId, outputDir: string, run: string) => Promise<string[]>
 
 export interface Verification {
-  runs: { id: string; attempts: number; wirebench: Build }[]
+  runs: { id: string; attempts: number; wirebench: Build; ofOtherBuild: boolean }[]
+  /** This copy of wirebench. */
+  own: Build
   /** Evidence that is missing, or that no longer matches its seal. */
   damage: string[]
   notes: string[]
@@ -38,6 +40,7 @@ export async function verify(outputDir: string, replay: Replay): Promise<Verific
 
   const found: Verification = {
     runs: [],
+    own: describeBuild(),
     damage: [],
     files: [],
     unchecked: [],
@@ -67,8 +70,7 @@ export async function verify(outputDir: string, replay: Replay): Promise<Verific
 
   // The report is of all suites, so it cannot be derived if one of them could not.
   const report = found.files.length === 0 ? await reportFiles(scratch) : {}
-  const own = describeBuild()
-  const ofOtherBuild = found.runs.every(({ wirebench }) => !isDeepStrictEqual(wirebench, own))
+  const ofOtherBuild = found.runs.every((run) => run.ofOtherBuild)
   for (const path of new Set([...written, ...Object.keys(report)])) {
     const derived = report[path] === undefined ? readFileSync(join(scratch, path)) : Buffer.from(report[path])
     const differences = fileDifferences(join(outputDir, path), derived, { mayLackFields: ofOtherBuild })
@@ -97,6 +99,11 @@ function audit(runDir: string, found: Verification): void {
   const { plan } = readRun(runDir)
   const cells = plan.blocks.flat().map((cell) => auditCell(runDir, cell))
   const attempts = cells.reduce((sum, cell) => sum + cell.attempts, 0)
-  found.runs.push({ id: plan.run_id, attempts, wirebench: plan.wirebench })
+  found.runs.push({
+    id: plan.run_id,
+    attempts,
+    wirebench: plan.wirebench,
+    ofOtherBuild: !isDeepStrictEqual(plan.wirebench, found.own),
+  })
   found.damage.push(...cells.flatMap(({ damage }) => damage))
 }
