@@ -1,12 +1,10 @@
 import { appendFileSync, cpSync, existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
-import { UsageError } from '../config/usage-error.ts'
+import { listed, UsageError } from '../config/usage-error.ts'
 import { writeAtomically } from './atomic-write.ts'
 import { cellDir, lastAttempt } from './cell-folder.ts'
 import { differences, showValue } from './differences.ts'
 import { findRun, newRunId, type RunFolder, type RunPlan } from './run-folder.ts'
-
-const MAX_LISTED = 20
 
 export interface Merge {
   runs: [Source, ...Source[]]
@@ -87,9 +85,4 @@ function refuseIfDifferent(first: Source, other: Source): void {
     `${first.outputDir} and ${other.outputDir} cannot be merged, because their configs differ:\n${listed(lines)}\n` +
       'Run every shard with the same settings and versions. To set two runs side by side, use "wirebench compare".',
   )
-}
-
-function listed(lines: string[]): string {
-  const more = lines.length > MAX_LISTED ? [`…and ${lines.length - MAX_LISTED} more`] : []
-  return [...lines.slice(0, MAX_LISTED), ...more].map((line) => `  ${line}`).join('\n')
 }

@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, readdirSync, rmdirSync } from 'node:fs'
 import { join } from 'node:path'
-import { UsageError } from '../../setup/config/usage-error.ts'
+import { listed, UsageError } from '../../setup/config/usage-error.ts'
 import { lastAttempt } from '../../setup/evidence/cell-folder.ts'
 import { differences, showValue } from '../../setup/evidence/differences.ts'
 import {
@@ -11,8 +11,6 @@ import {
   type RunFolder,
   type SuiteId,
 } from '../../setup/evidence/run-folder.ts'
-
-const MAX_LISTED = 20
 
 /**
  * Nothing if wirebench had begun in this folder, and was stopped before the suite had a plan. Any other folder without a
@@ -37,12 +35,12 @@ export async function whileBegun<Value>(outputDir: string, plan: () => Promise<V
 }
 
 export function refuseChanges({ plan }: RunFolder, config: Draft['config'], shard: string | null): void {
-  const changes = differences({ ...plan.config, shard: plan.shard }, { ...config, shard })
-    .slice(0, MAX_LISTED)
-    .map(({ path, before, after }) => `  ${path} was ${showValue(before)}, and is now ${showValue(after)}`)
+  const changes = differences({ ...plan.config, shard: plan.shard }, { ...config, shard }).map(
+    ({ path, before, after }) => `${path} was ${showValue(before)}, and is now ${showValue(after)}`,
+  )
   if (changes.length === 0) return
   throw new UsageError(
-    `Run ${plan.run_id} cannot be resumed, because its config has changed:\n${changes.join('\n')}\n` +
+    `Run ${plan.run_id} cannot be resumed, because its config has changed:\n${listed(changes)}\n` +
       'Put the settings back, or leave out --resume to measure afresh.',
   )
 }
