@@ -1,5 +1,5 @@
 import { messageOf } from '../setup/config/usage-error.ts'
-import { now, roundMs, untilAborted } from '../setup/process/clock.ts'
+import { deadlineIn, now, roundMs, untilAborted } from '../setup/process/clock.ts'
 import { Unsupported } from '../setup/stacks/dialects/session.ts'
 import type { Attempt } from './evidence.ts'
 
@@ -36,7 +36,7 @@ export class Stopwatch {
   /** Off the clock, such as a check that a timed step had its effect. If it fails, so does that phase. */
   async untimed<Value>(phase: string, work: () => Promise<Value>): Promise<Value> {
     this.#phase = phase
-    const deadline = AbortSignal.timeout(Math.ceil(this.#timeoutSeconds * 1000))
+    const deadline = deadlineIn(this.#timeoutSeconds)
     return untilAborted(work(), AbortSignal.any([this.#signal, deadline])).catch((error: unknown) => {
       throw deadline.aborted ? new Error(`no answer within ${this.#timeoutSeconds} s (WIREBENCH_STEP_TIMEOUT)`) : error
     })

@@ -2,6 +2,7 @@ import { createRequire } from 'node:module'
 import { z } from 'zod'
 import type { Settings } from '../config/load.ts'
 import { messageOf, UsageError } from '../config/usage-error.ts'
+import { deadlineIn } from '../process/clock.ts'
 import type { BrowserDefinition, LaunchOptions } from './browser.ts'
 import { withBrowser } from './use.ts'
 
@@ -32,7 +33,7 @@ export async function probeBrowser(
     const { client, executable, profiles = [] } = browser
     if (options.headful && !browser.hasWindow)
       throw new Error('it cannot be asked for a window, and this run is headful')
-    const signal = AbortSignal.timeout(Math.ceil(settings.probeTimeout * 1000))
+    const signal = deadlineIn(settings.probeTimeout)
     const version = await withBrowser(browser, { ...options, signal }, async (running) => {
       await (await running.newPage()).close()
       return running.version()

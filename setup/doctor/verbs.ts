@@ -5,7 +5,7 @@ import type { Site } from '../../fixtures/site.ts'
 import { Driver } from '../agents/scripted/driver.ts'
 import type { Settings } from '../config/load.ts'
 import { messageOf } from '../config/usage-error.ts'
-import { untilAborted } from '../process/clock.ts'
+import { deadlineIn, untilAborted } from '../process/clock.ts'
 import { poll } from '../process/poll.ts'
 import { withScope } from '../process/scope.ts'
 import type { Dialect, Verbs } from '../stacks/dialects/dialect.ts'
@@ -33,7 +33,7 @@ export async function tryVerbs(
   const results: VerbResults = { working: [], broken: [], missing: [] }
   const heard = serve(server.mount(SITE_ID))
   const queue = [...trials]
-  const deadline = (): AbortSignal => AbortSignal.timeout(Math.ceil(settings.probeTimeout * 1000))
+  const deadline = (): AbortSignal => deadlineIn(settings.probeTimeout)
 
   const untilOneFails = async (verbs: Verbs): Promise<void> => {
     const page = new Driver(verbs)
@@ -63,7 +63,7 @@ export async function tryVerbs(
     while (queue.length > 0) {
       await withScope((scope) => {
         writeFileSync(join(scope.work, UPLOAD.name), UPLOAD.content)
-        const whole = AbortSignal.timeout(Math.ceil(settings.probeTimeout * 1000) * trials.length)
+        const whole = deadlineIn(settings.probeTimeout * trials.length)
         return withTap(stack, scope, (tap) =>
           withClient(tap, scope, whole, (client) => untilOneFails(dialect.verbs(sessionOf(client)))),
         )

@@ -2,6 +2,7 @@ import type { Settings } from '../config/load.ts'
 import { messageOf, UsageError } from '../config/usage-error.ts'
 import { type Endpoint, modelAt, type ModelResponse, send, urlOf } from './endpoint.ts'
 import { objectOf, objectsOf, parseJson, stringOf } from '../evidence/loose-json.ts'
+import { deadlineIn } from '../process/clock.ts'
 import { emptyReply, type Protocol, type ProtocolId } from './protocols/protocol.ts'
 import { protocols } from './protocols/table.ts'
 import { readStream } from './stream.ts'
@@ -43,7 +44,7 @@ export async function checkEndpoint(
 async function checkModel(endpoint: Endpoint, model: string, settings: Settings): Promise<void> {
   const get = async (path: string): Promise<unknown> => {
     const seconds = Math.min(settings.probeTimeout, settings.taskTimeout)
-    const signal = AbortSignal.timeout(Math.ceil(seconds * 1000))
+    const signal = deadlineIn(seconds)
     try {
       return parseJson(await textOf(await send(endpoint, path, { signal })))
     } catch (error) {
@@ -68,7 +69,7 @@ async function greet(
   settings: Settings,
 ): Promise<string | null> {
   // As long as a cell may take, since a server may load the model on its first request.
-  const late = AbortSignal.timeout(Math.ceil(settings.taskTimeout * 1000))
+  const late = deadlineIn(settings.taskTimeout)
   const heard = new AbortController()
   const reply = emptyReply()
   try {

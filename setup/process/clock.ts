@@ -7,6 +7,11 @@ export function roundMs(ms: number): number {
   return Math.round(ms * 1000) / 1000
 }
 
+/** Settings give seconds, perhaps with a fraction, and a timer takes only whole milliseconds. */
+export function deadlineIn(seconds: number): AbortSignal {
+  return AbortSignal.timeout(Math.ceil(seconds * 1000))
+}
+
 /** Settles with `work`, or rejects as soon as `signal` aborts. */
 export function untilAborted<Value>(work: Promise<Value>, signal: AbortSignal): Promise<Value> {
   return new Promise((resolve, reject) => {

@@ -6,7 +6,7 @@ import type { Settings } from '../config/load.ts'
 import { type Provision, provisionSchema } from '../config/stack-entry.ts'
 import { messageOf } from '../config/usage-error.ts'
 import { revisionOf } from '../evidence/environment.ts'
-import { untilAborted } from '../process/clock.ts'
+import { deadlineIn, untilAborted } from '../process/clock.ts'
 import { installPackage, mainBin, readPackage } from '../process/npm-package.ts'
 import { addSecretsOf, amend, show } from './launch.ts'
 import { readSavedLogin } from './saved-login.ts'
@@ -77,7 +77,7 @@ function checkProvision(returned: unknown, { takes }: StackDefinition, settings:
 }
 
 async function runHook<Value>(name: string, hook: () => Value, { probeTimeout }: Settings): Promise<Awaited<Value>> {
-  const deadline = AbortSignal.timeout(Math.ceil(probeTimeout * 1000))
+  const deadline = deadlineIn(probeTimeout)
   try {
     return await untilAborted(Promise.resolve(hook()), deadline)
   } catch (error) {

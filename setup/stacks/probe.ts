@@ -5,7 +5,7 @@ import { withFixtureServer } from '../config/fixture-server.ts'
 import type { Settings } from '../config/load.ts'
 import { messageOf, UsageError } from '../config/usage-error.ts'
 import { sha256 } from '../evidence/hash.ts'
-import { now, roundMs } from '../process/clock.ts'
+import { deadlineIn, now, roundMs } from '../process/clock.ts'
 import { withScope } from '../process/scope.ts'
 import { readConversation } from '../tap/conversation.ts'
 import { failureOf } from '../tap/failure.ts'
@@ -98,7 +98,7 @@ async function ask(definition: StackDefinition, settings: Settings, site: Fixtur
     withTap(stack, scope, async (tap, launch) => {
       const startedAt = now()
       const heard = (): ReturnType<typeof readConversation> => readConversation(tap.frames(startedAt))
-      const deadline = AbortSignal.timeout(Math.ceil(settings.probeTimeout * 1000))
+      const deadline = deadlineIn(settings.probeTimeout)
       try {
         return await withClient(tap, scope, deadline, async (client) => {
           const { tools, instructions, server } = client

@@ -10,7 +10,7 @@ import { messageOf } from '../../setup/config/usage-error.ts'
 import { type AgenticPlan, type Cell, promptOf } from '../../setup/evidence/agentic-plan.ts'
 import type { EvidenceFiles } from '../../setup/evidence/cell-folder.ts'
 import type { Budget } from '../../setup/gateway/budget.ts'
-import { now, roundMs, untilAborted } from '../../setup/process/clock.ts'
+import { deadlineIn, now, roundMs, untilAborted } from '../../setup/process/clock.ts'
 import { ownModule } from '../../setup/process/own-files.ts'
 import { type Scope, withScope } from '../../setup/process/scope.ts'
 import { type Sampler, startSampler } from '../../setup/sampler/sampler.ts'
@@ -172,7 +172,7 @@ class Recording {
   }
 
   #deadline(): AbortSignal {
-    return AbortSignal.timeout(Math.ceil(this.#job.settings.taskTimeout * 1000))
+    return deadlineIn(this.#job.settings.taskTimeout)
   }
 
   #fill(text: string): string {

@@ -4,6 +4,7 @@ import { withBrowser } from '../../setup/browsers/use.ts'
 import type { Settings } from '../../setup/config/load.ts'
 import { REACH_FIX } from '../../setup/stacks/reach.ts'
 import { withFixtureServer } from '../../setup/config/fixture-server.ts'
+import { deadlineIn } from '../../setup/process/clock.ts'
 
 /** A remote browser with no route to the fixture site would fail every case, and the engine would get the blame. */
 export async function skipIfUnreached(
@@ -16,7 +17,7 @@ export async function skipIfUnreached(
   return withFixtureServer(settings, async (server) => {
     const site = server.mount('reach')
     site.app.get('/', (c) => c.html('<!doctype html><title>wirebench</title>'))
-    const signal = AbortSignal.timeout(Math.ceil(settings.probeTimeout * 1000))
+    const signal = deadlineIn(settings.probeTimeout)
     // Only the request matters. A browser that got here and then failed is measured, and fails its cases.
     await withBrowser(browser, { signal }, async (running) =>
       (await running.newPage()).goto(`${site.origin}${site.base}/`),

@@ -2,7 +2,7 @@ import type { Settings } from '../../setup/config/load.ts'
 import { messageOf } from '../../setup/config/usage-error.ts'
 import type { EvidenceFiles } from '../../setup/evidence/cell-folder.ts'
 import type { FidelityProbe } from '../../setup/evidence/fidelity-plan.ts'
-import { now } from '../../setup/process/clock.ts'
+import { deadlineIn, now } from '../../setup/process/clock.ts'
 import { withScope } from '../../setup/process/scope.ts'
 import { plannedStack } from '../../setup/stacks/planned.ts'
 import { withTap } from '../../setup/stacks/tapped.ts'
@@ -23,7 +23,7 @@ export async function measureProbe(
   return withFixtureServer(settings, (server) =>
     withScope((scope) =>
       withTap(stack, scope, async (tap) => {
-        const deadline = AbortSignal.timeout(Math.ceil(settings.probeTimeout * 1000))
+        const deadline = deadlineIn(settings.probeTimeout)
         const site = server.mount(probe.id, now)
         const recorder = new Recorder({ tap, site, scope, settings, signal: AbortSignal.any([interrupt, deadline]) })
         await run(recorder, probe, settings.seed).catch((error: unknown) => {
