@@ -1,6 +1,7 @@
 import type { Command } from 'commander'
 import { paint, plain, plural } from '../../reporters/terminal.ts'
 import { loadSettings } from '../../setup/config/load.ts'
+import { onInterrupt } from '../../setup/process/interrupts.ts'
 import { EXIT } from '../exit-codes.ts'
 import { addSettingFlags } from '../flags.ts'
 
@@ -11,6 +12,7 @@ export function register(program: Command): void {
     .command('doctor')
     .description('Check Chromium, each stack and its dialect, the agents and the model endpoint. Exits 1 on a failure')
   addSettingFlags(command).action(async () => {
+    onInterrupt()
     const settings = await loadSettings()
     const { examine } = await import('../../setup/doctor/examine.ts')
     let failures = 0

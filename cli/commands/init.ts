@@ -1,6 +1,7 @@
 import type { Command } from 'commander'
 import { general } from '../../setup/config/settings/general.ts'
 import { stacks } from '../../setup/config/settings/stacks.ts'
+import { onInterrupt } from '../../setup/process/interrupts.ts'
 import { addSettingFlags } from '../flags.ts'
 
 export function register(program: Command): void {
@@ -10,6 +11,7 @@ export function register(program: Command): void {
     .option('--dialect [stack]', "Write a dialect from this stack's tools (default: your only stack)")
   addSettingFlags(command, [general.configFile, stacks.mcpConfig, stacks.stacks]).action(
     async ({ dialect }: { dialect?: string | true }) => {
+      onInterrupt()
       const { initConfig, initDialect } = await import('../../setup/init/init.ts')
       console.log(await (dialect ? initDialect(dialect === true ? undefined : dialect) : initConfig()))
     },

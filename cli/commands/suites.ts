@@ -2,6 +2,7 @@ import type { Command } from 'commander'
 import { describeResult, type SuiteResult } from '../../reporters/publisher.ts'
 import { loadSettings, type Settings } from '../../setup/config/load.ts'
 import { SUITE_IDS, type SuiteId } from '../../setup/evidence/run-folder.ts'
+import { onInterrupt } from '../../setup/process/interrupts.ts'
 import { EXIT } from '../exit-codes.ts'
 import { addSettingFlags } from '../flags.ts'
 import { startSuite } from '../start-vitest.ts'
@@ -36,6 +37,7 @@ async function runSuites(suites: SuiteId[]): Promise<void> {
 }
 
 async function planOnly(suites: SuiteId[], settings: Settings): Promise<void> {
+  onInterrupt()
   const { planAloud } = await import('../../specs/run/begin.ts')
   for (const suite of suites) {
     if (suites.length > 1) console.log(`${suite}:`)

@@ -7,6 +7,7 @@ import { type Provision, provisionSchema } from '../config/stack-entry.ts'
 import { messageOf } from '../config/usage-error.ts'
 import { revisionOf } from '../evidence/environment.ts'
 import { deadlineIn, untilAborted } from '../process/clock.ts'
+import { beforeExit } from '../process/interrupts.ts'
 import { installPackage, mainBin, readPackage } from '../process/npm-package.ts'
 import { addSecretsOf, amend, show } from './launch.ts'
 import { readSavedLogin } from './saved-login.ts'
@@ -21,23 +22,25 @@ export async function installStack(definition: StackDefinition, settings: Settin
   return {
     id: definition.id,
     version,
-    async use(scope, work) {
-      const storageState = login && join(scope.folder('login'), 'state.json')
-      if (storageState) writeFileSync(storageState, JSON.stringify(login), { mode: 0o600 })
-      const cell = { dir: scope.work, storageState }
-      const returned = await runHook('setUp', () => definition.setUp?.(cell), settings)
-      const context: LaunchContext = { ...cell, bin, chromium, cdp: definition.cdp }
-      try {
-        const provision = checkProvision(returned ?? {}, definition, settings)
-        context.cdp = provision.cdp ?? context.cdp
-        if (provision.loggedIn) context.storageState = undefined
-        const launch = await definition.launch(context)
-        return await work(amend(launch, provision), show(launch, { ...context, name }, provision, settings))
-      } finally {
-        await definition.tearDown?.(context)
-        await runHook('tearDown', () => returned?.tearDown?.(), settings)
-      }
-    },
+    use: (scope, work) =>
+      beforeExit(async (signal) => {
+        const storageState = login && join(scope.folder('login'), 'state.json')
+        if (storageState) writeFileSync(storageState, JSON.stringify(login), { mode: 0o600 })
+        const cell = { dir: scope.work, storageState }
+        const returned = await runHook('setUp', () => definition.setUp?.(cell), settings)
+        const context: LaunchContext = { ...cell, bin, chromium, cdp: definition.cdp }
+        try {
+          const provision = checkProvision(returned ?? {}, definition, settings)
+          context.cdp = provision.cdp ?? context.cdp
+          if (provision.loggedIn) context.storageState = undefined
+          const launch = await definition.launch(context)
+          const shown = show(launch, { ...context, name }, provision, settings)
+          return await untilAborted(work(amend(launch, provision), shown), signal)
+        } finally {
+          await definition.tearDown?.(context)
+          await runHook('tearDown', () => returned?.tearDown?.(), settings)
+        }
+      }),
   }
 }
 

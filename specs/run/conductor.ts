@@ -8,8 +8,8 @@ import { loadSettings, type Settings } from '../../setup/config/load.ts'
 import { messageOf, UsageError } from '../../setup/config/usage-error.ts'
 import { lockOutput } from '../../setup/evidence/output-lock.ts'
 import { SUITE_IDS, type SuiteId } from '../../setup/evidence/run-folder.ts'
+import { INTERRUPTED, onInterrupt } from '../../setup/process/interrupts.ts'
 import { beginMeasuring, beginReplay, planAloud } from './begin.ts'
-import { INTERRUPTED, onInterrupt } from './interrupts.ts'
 import type { Invocation } from './invocation.ts'
 
 /** Sits in Vitest's main process. It plans each suite before its tests start, and has it published when they end. */
@@ -59,7 +59,7 @@ export class Conductor implements Reporter {
   async onTestRunEnd(modules: readonly TestModule[], errors: readonly { message?: string }[]): Promise<void> {
     for (const [project, { context }] of this.#runs) {
       const result = await publishSuite(context, project, modules)
-      // A signal to the whole process group may end a worker, which is no fault of the harness.
+      // A signal to the whole process group may end a worker that is starting, which is no fault of the harness.
       const faults = this.#interrupted ? [] : errors
       result.invalid.push(...faults.map(({ message }) => `The harness failed outside any cell: ${message}`))
       // No readiness gate can see a fault outside the cells, so such a run is not uploaded.

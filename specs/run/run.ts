@@ -1,5 +1,5 @@
 import { join } from 'node:path'
-import { inject, type TestContext } from 'vitest'
+import { afterAll, inject, type TestContext } from 'vitest'
 import type { z } from 'zod'
 import type { RunContext } from '../../reporters/run-context.ts'
 import { loadSettings, type Settings } from '../../setup/config/load.ts'
@@ -13,6 +13,7 @@ import {
 } from '../../setup/evidence/cell-folder.ts'
 import { readRun, type RunPlan } from '../../setup/evidence/run-folder.ts'
 import { cachedCounter, type CountTokens, countTokens } from '../../setup/evidence/tokens.ts'
+import { STOP_SIGNALS } from '../../setup/process/interrupts.ts'
 
 export interface Measurement {
   /** Gives the cell's evidence. `signal` aborts on Ctrl-C, and what is then returned or thrown is dropped. */
@@ -22,8 +23,11 @@ export interface Measurement {
 }
 
 const interrupt = new AbortController()
-// Ctrl-C reaches the worker too, which must live to end its cell.
-process.on('SIGINT', () => interrupt.abort(new Error('interrupted')))
+const stopMeasuring = (): void => interrupt.abort(new Error('interrupted'))
+// A signal to the process group reaches the worker too, which must live to end its cell.
+for (const signal of STOP_SIGNALS) process.on(signal, stopMeasuring)
+// Vitest ends a worker that is done with SIGTERM.
+afterAll(() => void process.off('SIGTERM', stopMeasuring))
 
 /** A spec's view of the run in hand. Measuring, resuming and replaying differ only inside `evidenceOf`. */
 export class Run<Details> {
@@ -74,6 +78,15 @@ export class Run<Details> {
     const signal = AbortSignal.any([test.signal, interrupt.signal])
     this.#skipIfStopped(test, signal)
     test.task.meta.source = 'measured'
+    const attempt = this.#attempt(cell, test, measurement, signal)
+    // Vitest walks away from a cancelled test and ends its worker, which would cut the cell's tear-down short.
+    test.onTestFinished(async () => {
+      await Promise.allSettled([attempt])
+    })
+    return attempt
+  }
+
+  async #attempt(cell: string, test: TestContext, measurement: Measurement, signal: AbortSignal): Promise<StoredCell> {
     const settings = await this.settings()
     const files = await measurement.measure(settings, signal).catch((error: unknown) => {
       if (signal.aborted) return {}
