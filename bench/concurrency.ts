@@ -26,7 +26,10 @@ function runSessions(cell: CellOf<'level'>, stage: Stage): Promise<Samples<'leve
     const sampler = await startSampler([...shared, ...users.map(({ scope }) => scope)])
     try {
       const startedAt = now()
-      await Promise.all(users.map(({ session, scope }) => session.start(start, scope).then(() => session.work())))
+      const working = users.map(({ session, scope }) => session.start(start, scope).then(() => session.work()))
+      // After an interrupt, a session that was still starting is in the middle of its tear-down.
+      await Promise.allSettled(working)
+      await Promise.all(working)
       const total_ms = roundMs(now() - startedAt)
       const timeline = await sampler.stop()
       noteMemory(cell, timeline, cell.sessions)
