@@ -3,7 +3,7 @@ import { serveTimingPages, TIMING_PAGES } from '../fixtures/sites/timing.ts'
 import { SITE } from '../fixtures/tasks/task.ts'
 import type { Browser } from '../setup/browsers/browser.ts'
 import { selectBrowsers } from '../setup/browsers/selection.ts'
-import { fixtureServerFor } from '../setup/config/fixture-server.ts'
+import { withFixtureServer } from '../setup/config/fixture-server.ts'
 import type { Settings } from '../setup/config/load.ts'
 import type { BenchPlan } from '../setup/evidence/bench-plan.ts'
 import { installStack } from '../setup/stacks/install.ts'
@@ -60,19 +60,16 @@ export class Stage {
   }
 }
 
-export async function withStage<Value>(
+export function withStage<Value>(
   plan: BenchPlan,
   settings: Settings,
   signal: AbortSignal,
   work: (stage: Stage) => Promise<Value>,
 ): Promise<Value> {
-  const server = await fixtureServerFor(settings)
-  try {
+  return withFixtureServer(settings, (server) => {
     serveTimingPages(server.mount(SITE_ID))
-    return await work(new Stage(plan, settings, signal, server))
-  } finally {
-    await server.close()
-  }
+    return work(new Stage(plan, settings, signal, server))
+  })
 }
 
 function planned<Definition extends { id: string }>(definitions: Definition[], id: string): Definition {
