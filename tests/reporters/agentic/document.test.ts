@@ -83,7 +83,7 @@ test('vision is required only where no correct run did without an image', () => 
   })
 })
 
-test('connecting costs the difference from no stack, whatever the cache held, unless the model went on to act', () => {
+test('connecting costs the difference from no stack, whatever the cache held, and is unknown with no usage', () => {
   const asked = (stack, input, cached) => ({
     task: 'baseline',
     model: 'm',
