@@ -17,6 +17,8 @@ export interface PublishInput {
   cells: CellReport[]
   /** Holds the files that were published before. */
   outputDir: string
+  /** The scoring version. */
+  scoring: number
 }
 
 export interface Publication {

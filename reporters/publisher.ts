@@ -34,7 +34,8 @@ export async function publishSuite(
     .map((id) => reportOf(id, byCell.get(id)))
 
   const publish = await publisherOf(context.suite)
-  const { files, ...publication } = await (async () => publish({ run, cells, outputDir: context.outputDir }))().catch(
+  const { files, ...publication } = await (async () =>
+    publish({ run, cells, outputDir: context.outputDir, scoring: context.scoring }))().catch(
     (error: unknown): Publication => ({
       files: {},
       text: '',

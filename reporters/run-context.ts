@@ -12,6 +12,8 @@ export interface RunContext {
   /** Null for a scratch run, and for one that is only looked at. */
   publishTo: string | null
   tokenCache: 'write' | 'read' | 'off'
+  /** The scoring version. Only `verify` asks for an earlier one. */
+  scoring: number
   /** A viewer is attached, so every cell describes its evidence in annotations. */
   annotate: boolean
 }

@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { buildSchema, machineSchema } from '../setup/evidence/environment.ts'
+import { scoringVersionSchema } from '../setup/evidence/scoring-version.ts'
 import type { PublishInput } from './publication.ts'
 
 /** How every published file names the run that it comes from, under `harness`. */
@@ -16,11 +17,12 @@ export const runHeaderSchema = z.object({
   run_config: z.record(z.string(), z.unknown()),
   config_sha256: z.string(),
   plan_sha256: z.string(),
+  scoring_version: scoringVersionSchema,
 })
 
 export type RunHeader = z.infer<typeof runHeaderSchema>
 
-export function runHeader({ run: { plan, planSha256 }, cells }: Pick<PublishInput, 'run' | 'cells'>): RunHeader {
+export function runHeader({ run: { plan, planSha256 }, cells, scoring }: Omit<PublishInput, 'outputDir'>): RunHeader {
   const planned_cells = plan.blocks.flat().length
   const recorded_cells = cells.filter(({ record }) => record !== undefined).length
   return {
@@ -36,6 +38,7 @@ export function runHeader({ run: { plan, planSha256 }, cells }: Pick<PublishInpu
     run_config: plan.config,
     config_sha256: plan.config_sha256,
     plan_sha256: planSha256,
+    scoring_version: scoring,
   }
 }
 

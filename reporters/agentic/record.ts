@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { fieldsSchema } from '../../fixtures/tasks/rules.ts'
 import { usageSchema } from '../../setup/evidence/timeline.ts'
+import { added } from '../added.ts'
 
 export const outcomeSchema = z.enum(['correct', 'wrong', 'gave_up', 'timeout', 'blocked', 'harness_error'])
 
@@ -81,6 +82,7 @@ export const runDetailSchema = z.object({
     transport: z.number().describe('Seen by the tap'),
     client: z.number().describe("By the agent's account"),
   }),
+  unread_messages: added(z.number()).describe('Messages that the tap could not read, and so could not count'),
   client_meta_calls: z.number(),
   time_to_first_action_ms: z.number().nullable(),
   agent_turns: z

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { agenticPlanSchema, armSchema } from '../../setup/evidence/agentic-plan.ts'
+import { agenticPlanSchema, armSchema, plannedTaskSchema } from '../../setup/evidence/agentic-plan.ts'
 import { mergedFromSchema } from '../../setup/evidence/run-folder.ts'
 import { probeSchema } from '../../setup/stacks/probe.ts'
 import { runHeaderSchema, stampSchema } from '../run-header.ts'
@@ -51,13 +51,7 @@ export const agenticSchema = stampSchema.extend({
   agents: z.array(z.object({ id: z.string(), version: z.string() })),
   stacks: z.array(probeSchema.extend({ tool_count: z.number().nullable(), tools_list_tokens: z.number().nullable() })),
   tasks: z.array(
-    z.object({
-      id: z.string(),
-      set: z.string(),
-      shape: z.string(),
-      live_site: z.boolean(),
-      acts: z.boolean(),
-      prompt_text: z.string(),
+    plannedTaskSchema.extend({
       prompt_sha256: z.string(),
       any_stack_correct: z.boolean(),
       solved_by_any_stack: z.boolean(),

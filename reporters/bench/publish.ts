@@ -8,13 +8,13 @@ import { benchRecordSchema } from './record.ts'
 import { benchmarkSchema } from './schema.ts'
 import { describeBenchmark } from './table.ts'
 
-export const publish: Publish = ({ run, cells, outputDir }) => {
+export const publish: Publish = ({ run, cells, outputDir, scoring }) => {
   const plan = benchPlanSchema.parse(run.plan.details)
   const records = plan.cells.flatMap((cell): Recorded[] => {
     const record = cells.find(({ id }) => id === cell.id)?.record
     return record === undefined ? [] : [{ cell, ...benchRecordSchema.parse(record) }]
   })
-  const own = benchmarkOf(plan, records, runHeader({ run, cells }))
+  const own = benchmarkOf(plan, records, runHeader({ run, cells, scoring }))
   const { kept, corrupt } = plan.concurrency_only ? readEarlier(outputDir) : {}
 
   const files: Record<string, object> = { [BENCHMARK_FILE]: benchmarkSchema.parse({ ...own, ...kept }) }

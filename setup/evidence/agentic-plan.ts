@@ -13,8 +13,12 @@ export const armSchema = z.object({
   stack: z.string().nullable(),
 })
 
-const plannedTaskSchema = z.object({
+export const plannedTaskSchema = z.object({
   id: z.string(),
+  family: z
+    .string()
+    .optional()
+    .describe('Tasks of one family are variants of one page, and count as one unit in every interval and test'),
   set: z.string(),
   shape: z.string(),
   live_site: z.boolean(),

@@ -7,6 +7,7 @@ import { messageOf, unknownChoice, UsageError } from '../config/usage-error.ts'
 import { writeAtomically } from './atomic-write.ts'
 import { buildSchema, describeBuild, describeMachine, machineSchema } from './environment.ts'
 import { sha256 } from './hash.ts'
+import { SCORING_VERSION, scoringVersionSchema } from './scoring-version.ts'
 
 /** The version of `plan.json` and of the evidence beside it. */
 export const EVIDENCE_FORMAT = 1
@@ -26,6 +27,8 @@ const runPlanSchema = z.object({
   /** A filtered run or a rerun. It is never `latest`, and publishes nothing. */
   scratch: z.boolean(),
   wirebench: buildSchema,
+  /** Of the wirebench that measured it. No earlier rules ever scored this run. */
+  scoring_version: scoringVersionSchema,
   machine: machineSchema,
   /** The version of each thing that is measured or measured with, by name. Null where it cannot be known. */
   versions: z.record(z.string(), z.string().nullable()),
@@ -65,6 +68,7 @@ export function createRun(
     created_at,
     ...head,
     wirebench: describeBuild(),
+    scoring_version: SCORING_VERSION,
     machine: describeMachine(),
     config_sha256: sha256(secrets.stringify(draft.config)),
     ...draft,

@@ -49,14 +49,7 @@ export const plan: PlanSuite<AgenticPlan> = async (settings) => {
     baseline_prompt: BASELINE_PROMPT,
     players: lineup.players,
     stacks,
-    tasks: posed.map(({ task: { id, set, shape, acts }, question, live }) => ({
-      id,
-      set,
-      shape,
-      acts,
-      live_site: live,
-      prompt_text: canonicalPrompt(question),
-    })),
+    tasks: posed.map((own) => ({ ...askedOf(own), family: own.task.family ?? own.task.id })),
     skipped_tasks,
     skipped_arms,
     notes: [...lineup.notes, ...cautions],
@@ -65,6 +58,7 @@ export const plan: PlanSuite<AgenticPlan> = async (settings) => {
     blocks: [...(posed.length > 0 ? baselineOf(arms) : []), ...blocksOf(posed, arms, runs)],
   }
   const hooks = posed.flatMap(({ task }) => [task.reset?.toString() ?? [], task.check?.toString() ?? []].flat())
+  const asked = posed.map(askedOf)
   const running = stacks.filter(({ skipped }) => !skipped)
   return {
     details,
@@ -87,11 +81,16 @@ export const plan: PlanSuite<AgenticPlan> = async (settings) => {
       ...lineup.config,
       stacks: running.map(stackIdentity),
       tasks: details.tasks.map(({ id }) => id),
-      prompts_and_truths_sha256: sha256(JSON.stringify([details.tasks, details.blocks.map(({ truth }) => truth)])),
+      prompts_and_truths_sha256: sha256(JSON.stringify([asked, details.blocks.map(({ truth }) => truth)])),
       ...(hooks.length > 0 && { task_hooks_sha256: sha256(hooks.join()) }),
     },
     announcement: [...cautions, ...announce(details, arms, runs, settings)],
   }
+}
+
+/** These fields are hashed into the run's config, so one more here would keep stored runs from being resumed. */
+function askedOf({ task: { id, set, shape, acts }, question, live }: Posed): AgenticPlan['tasks'][number] {
+  return { id, set, shape, acts, live_site: live, prompt_text: canonicalPrompt(question) }
 }
 
 function armsOf(players: Player[], stacks: Probe[]): { arms: PlannedArm[] } & Pick<AgenticPlan, 'skipped_arms'> {

@@ -47,7 +47,8 @@ export function takeTurn({ task }: Block): void {
 }
 
 async function evidenceOf(cell: Cell, context: TestContext): Promise<Scored> {
-  const score = (stored: StoredCell): Promise<Scored> => scoreCell(plan, cell, stored, run.countTokens)
+  const score = (stored: StoredCell): Promise<Scored> =>
+    scoreCell(plan, cell, stored, run.countTokens, run.context.scoring)
   const measurement: Measurement = {
     redo: async (stored) => (await score(stored)).grade.outcome === 'harness_error',
     async measure(settings, signal) {

@@ -3,6 +3,7 @@ import type { RunContext } from '../../reporters/run-context.ts'
 import { beforeRun } from '../../reporters/upload/hooks.ts'
 import type { Settings } from '../../setup/config/load.ts'
 import { createRun, type Draft, findRun, latestRunId, type SuiteId } from '../../setup/evidence/run-folder.ts'
+import { SCORING_VERSION } from '../../setup/evidence/scoring-version.ts'
 import type { Invocation } from './invocation.ts'
 import { describeResume, refuseChanges, runToResume, whileBegun } from './resume.ts'
 import { plannerOf } from './suite.ts'
@@ -21,6 +22,7 @@ export function beginReplay(suite: SuiteId, stored: NonNullable<Invocation['stor
     sitting: '',
     publishTo,
     tokenCache: stored.tokenCache,
+    scoring: stored.scoring ?? SCORING_VERSION,
   }
 }
 
@@ -51,6 +53,7 @@ export async function beginMeasuring(suite: SuiteId, settings: Settings, scratch
     sitting,
     publishTo: aside ? null : outputDir,
     tokenCache: 'write',
+    scoring: SCORING_VERSION,
   }
 }
 

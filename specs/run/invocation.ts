@@ -9,6 +9,8 @@ export interface Invocation {
     run: string
     publishTo: string | null
     tokenCache: 'write' | 'read' | 'off'
+    /** The scoring version, if not the latest. */
+    scoring?: number
   }
   /** Takes each suite's result, and with it the job of printing it and of setting the exit code. */
   onResult?(result: SuiteResult): void

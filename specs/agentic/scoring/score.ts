@@ -2,7 +2,6 @@ import type { SiteEvent } from '../../../fixtures/site.ts'
 import type { Rule } from '../../../fixtures/tasks/rules.ts'
 import type { Truth } from '../../../fixtures/tasks/task.ts'
 import type { RunDetail, Step } from '../../../reporters/agentic/record.ts'
-import type { Stop } from '../../../setup/agents/agent.ts'
 import { type AgenticPlan, BASELINE, type Cell, promptOf } from '../../../setup/evidence/agentic-plan.ts'
 import type { StoredCell } from '../../../setup/evidence/cell-folder.ts'
 import { sha256 } from '../../../setup/evidence/hash.ts'
@@ -10,13 +9,13 @@ import { timelineSchema, usageOf } from '../../../setup/evidence/timeline.ts'
 import type { CountTokens } from '../../../setup/evidence/tokens.ts'
 import { readRecord, type RecordedTurn, type RecordLine } from '../../../setup/gateway/record.ts'
 import { readConversation } from '../../../setup/tap/conversation.ts'
-import { failureOf, type StackFailure } from '../../../setup/tap/failure.ts'
 import type { Frame } from '../../../setup/tap/frames.ts'
 import { cellFileSchema } from '../cell-file.ts'
 import { answerMatches } from './answer.ts'
 import { type Grade, grade } from './grade.ts'
 import { clientTokens, contextCut, deliveredTexts, timeSplit, truncatedResults } from './model-side.ts'
 import { countPayload, mentions, total } from './payload.ts'
+import { stopsOf } from './stops.ts'
 import { toolsOffered, unfairOffer } from './tools-offered.ts'
 
 const MAX_SITE_ACTIONS = 50
@@ -36,21 +35,33 @@ export async function scoreCell(
   cell: Cell,
   stored: StoredCell,
   countTokens: CountTokens,
+  scoring: number,
 ): Promise<Scored> {
   const { truth, run, task } = cell.block
-  const { claim, stop, check, prompt, duration_ms, contended, started_at } = stored.json('cell.json', cellFileSchema)
+  const file = stored.json('cell.json', cellFileSchema)
+  const { claim, check, prompt, duration_ms, contended, started_at } = file
   const events = stored.lines<SiteEvent>('site.jsonl')
-  const conversation = readConversation(stored.lines<Frame>('tap.jsonl'))
+  const frames = stored.lines<Frame>('tap.jsonl')
+  const conversation = readConversation(frames)
   const { calls } = conversation
   const turns = readRecord(stored.lines<RecordLine>('gateway.jsonl'))
   const catalogue = plan.stacks.find(({ id }) => id === cell.stack)?.tools_catalog ?? []
   const tools_offered = toolsOffered(turns, catalogue, conversation.tools)
-  const stops = stopsOf(failureOf(conversation, duration_ms), [stop, unfairOffer(tools_offered)])
+  const hasWeights = plan.players.some(({ model, scripted }) => model === cell.model && !scripted)
+  const testimony = {
+    cell,
+    scripted: !hasWeights,
+    file,
+    frames,
+    conversation,
+    events,
+    unfairOffer: unfairOffer(tools_offered),
+  }
+  const { stops, unread } = stopsOf(testimony, scoring)
 
   const verdict = grade(truth.rules, { reply: claim.reply, events, stops, check })
   const { payload, steps, texts } = await countPayload(calls, countTokens)
   const hasModel = cell.model !== null
-  const hasWeights = plan.players.some(({ model, scripted }) => model === cell.model && !scripted)
   const delivered = hasModel ? deliveredTexts(turns) : null
   const answer = verdict.results.find(({ kind }) => kind === 'answer')
   const record: RunDetail = {
@@ -72,6 +83,7 @@ export async function scoreCell(
     rules: verdict.results,
     prompt_sha256: prompt === null ? null : sha256(prompt),
     tool_calls: { transport: calls.length, client: claim.calls.length },
+    unread_messages: unread,
     client_meta_calls: claim.meta_calls,
     time_to_first_action_ms: calls[0]?.sentAt ?? null,
     agent_turns: hasModel ? turns.length : claim.turns,
@@ -103,14 +115,6 @@ export async function scoreCell(
     evidence_sha256: stored.sha256,
   }
   return { rules: truth.rules, grade: verdict, record, stored, turns, events }
-}
-
-/** The tap's account of a failure goes first, as it names the cause where the agent saw only the effect. */
-function stopsOf(failure: StackFailure | null, others: (Stop | null)[]): Stop[] {
-  const stops = others.filter((stop) => stop !== null)
-  if (!failure) return stops
-  const effects = ['agent_failed', 'tools_missing']
-  return [{ outcome: 'blocked', ...failure }, ...stops.filter(({ reason }) => !effects.includes(reason))]
 }
 
 /** On a task that acts, any answer claims success. It is false unless the site saw exactly what was asked for. */

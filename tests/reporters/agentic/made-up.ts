@@ -4,10 +4,12 @@ import { runDetailSchema } from '../../../reporters/agentic/record.ts'
 import { agenticPlanSchema, BASELINE, cellsOf } from '../../../setup/evidence/agentic-plan.ts'
 import { describeMachine } from '../../../setup/evidence/environment.ts'
 import { sha256 } from '../../../setup/evidence/hash.ts'
+import { SCORING_VERSION } from '../../../setup/evidence/scoring-version.ts'
 
 export function blank(schema) {
   const { type, shape, entries, values } = schema.def
   if (type === 'object') return Object.fromEntries(Object.entries(shape).map(([key, field]) => [key, blank(field)]))
+  if (type === 'default') return schema.def.defaultValue
   if (type === 'enum') return Object.values(entries)[0]
   if (type === 'literal') return values[0]
   return { nullable: null, number: 0, string: '', boolean: false, array: [], record: {} }[type]
@@ -25,7 +27,10 @@ export function cellsOn(stack, tasks, fieldsOf = () => ({}), runs = 1) {
  * Publishes cells, each a place in the matrix and some fields of its record. One with a `model` is not scripted, and one
  * with an `error` has no record.
  */
-export function publishCells(given, { plan: planFields = {}, probes = {}, run_id = 'run', config = {} } = {}) {
+export function publishCells(
+  given,
+  { plan: planFields = {}, probes = {}, run_id = 'run', config = {}, scoring = SCORING_VERSION } = {},
+) {
   const cells = given.map(({ stack = 'a', task = 'task-0', run = 1, model = null, error = null, ...fields }) => {
     const arm = { stack, model, agent: model ? 'chat-loop' : 'scripted' }
     return { arm, task, run, error, record: error ? undefined : recordOf(task, run, fields) }
@@ -75,7 +80,7 @@ export function publishCells(given, { plan: planFields = {}, probes = {}, run_id
   const reports = groups.flatMap((own, block) =>
     own.map(({ record, error }, arm) => ({ id: ids[block][arm], record, error })),
   )
-  const publication = publish({ run: { dir: '', plan, planSha256: '' }, cells: reports, outputDir: '' })
+  const publication = publish({ run: { dir: '', plan, planSha256: '' }, cells: reports, outputDir: '', scoring })
   return { ...publication, document: publication.files['agentic.json'] }
 }
 

@@ -29,7 +29,12 @@ async function publishConcurrency(workspace, arms = []) {
   const draft = { versions: {}, config, blocks: [['cell']], details: { ...config, arms, cells: [cell] } }
   const run = createRun(workspace.dir, draft, { suite: 'bench', scratch: false, shard: null }, new Secrets())
   const record = { load: { before: 0, after: 0 }, errors: [], level: scoreLevel(cell, { skipped: 'too large' }, null) }
-  const publication = await publish({ run, cells: [{ id: 'cell', record, error: null }], outputDir: workspace.dir })
+  const publication = await publish({
+    run,
+    cells: [{ id: 'cell', record, error: null }],
+    outputDir: workspace.dir,
+    scoring: 2,
+  })
   workspace.write('benchmark.json', JSON.stringify(publication.files['benchmark.json']))
   return { ...publication, runId: run.plan.run_id }
 }

@@ -4,6 +4,7 @@ import { countTokens } from '../../../setup/evidence/tokens.ts'
 import { Budget } from '../../../setup/gateway/budget.ts'
 import { measureCell } from '../../../specs/agentic/measure.ts'
 import { plan as planSuite } from '../../../specs/agentic/plan.ts'
+import { SCORING_VERSION } from '../../../setup/evidence/scoring-version.ts'
 import { scoreCell } from '../../../specs/agentic/scoring/score.ts'
 import { setStage } from '../../../specs/agentic/stage.ts'
 import { paperStack } from '../../support/stacks.ts'
@@ -29,7 +30,7 @@ export async function oneCell(workspace, agent, { stack = paperStack(), env = {}
   try {
     const job = { cell, plan, stage, settings, budget: new Budget(settings), signal: new AbortController().signal }
     const stored = sealCell(workspace.dir, cell.id, await measureCell(job), 'sitting', settings.secrets)
-    return (await scoreCell(plan, cell, stored, countTokens)).record
+    return (await scoreCell(plan, cell, stored, countTokens, SCORING_VERSION)).record
   } finally {
     await stage.server.close()
   }
