@@ -7,7 +7,17 @@ import type { Measure, ReportData } from './schema.ts'
 export const MEASURE_LINES: Record<Measure, { title: string; about: string; suite: SuiteId }> = {
   correctness: { title: 'Correct', about: 'Runs in which every rule held', suite: 'agentic' },
   false_success: { title: 'False success', about: 'Claimed an action that the site did not see', suite: 'agentic' },
-  tokens: { title: 'Result tokens', about: 'Geometric mean over the tasks that every stack solved', suite: 'agentic' },
+  task_tokens: {
+    title: 'Task tokens',
+    about: 'All that a model reads in a task. Median of correct runs',
+    suite: 'agentic',
+  },
+  cached_task_tokens: {
+    title: 'With a cache',
+    about: 'The same, with cached reads at 0.1× and writes at 1.25×',
+    suite: 'agentic',
+  },
+  tokens: { title: 'Result tokens', about: 'What the stack hands back. Median of correct runs', suite: 'agentic' },
   schema_tokens: { title: 'Tool schemas', about: 'Tokens, re-read on every turn', suite: 'agentic' },
   cold_start: { title: 'Cold start', about: 'From spawn to the first page', suite: 'bench' },
   memory: { title: 'Memory', about: 'Peak of its processes at work', suite: 'bench' },

@@ -14,6 +14,8 @@ export const GATE_TITLES: Record<Gate['id'], string> = {
   versions_recorded: 'Versions recorded',
   not_a_sample: 'Not a sample',
   low_noise: 'Low noise',
+  enough_evidence: 'Enough evidence',
+  witnesses_agree: 'Witnesses agree',
 }
 
 export function readinessOf({ sections, leftOut }: SuiteFiles): Readiness {

@@ -18,6 +18,8 @@ const gateSchema = z.object({
     'versions_recorded',
     'not_a_sample',
     'low_noise',
+    'enough_evidence',
+    'witnesses_agree',
   ]),
   passed: z.boolean(),
   detail: z.string(),
@@ -50,6 +52,8 @@ export const versionsSchema = stampSchema.extend({ status, runs: z.array(version
 const MEASURES = [
   'correctness',
   'false_success',
+  'task_tokens',
+  'cached_task_tokens',
   'tokens',
   'schema_tokens',
   'cold_start',
