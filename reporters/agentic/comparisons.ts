@@ -1,8 +1,11 @@
 import { z } from 'zod'
 import { intervalSchema, noIntervalSchema } from '../statistics/interval.ts'
-import { changeSchema, judgeTogether } from '../statistics/paired.ts'
+import { changeSchema, judgeTogether, type Paired } from '../statistics/paired.ts'
 import { clusteredInterval, passK } from '../statistics/rates.ts'
 import { type ArmTasks, pairArms, perCompared } from './pairing.ts'
+
+const NOTHING: Paired = { scale: 'ratio', pairs: [] }
+const NOT_MEASURED = judgeTogether([])(NOTHING)
 
 export const comparisonSchema = z.object({
   agent: z.string(),
@@ -11,6 +14,10 @@ export const comparisonSchema = z.object({
   stack: z.string(),
   against: z.string().describe('Each change is from this stack to the other'),
   ...perCompared(() => changeSchema),
+  // Files of scoring version 1 lack these.
+  task_tokens: changeSchema.default(NOT_MEASURED),
+  cached_task_tokens: changeSchema.default(NOT_MEASURED),
+  result_tokens: changeSchema.default(NOT_MEASURED),
 })
 
 export const standingSchema = z.object({
@@ -19,7 +26,7 @@ export const standingSchema = z.object({
     .nullable()
     .describe('1, plus the stacks that are distinguishably more correct under this agent and model'),
   graded_tasks: z.number(),
-  correct_interval: intervalSchema.nullable().describe('Of correct_rate, clustered by task'),
+  correct_interval: intervalSchema.nullable().describe('Of correct_rate, clustered by task family'),
   correct_no_interval: noIntervalSchema,
   pass_k: z.array(z.object({ k: z.number(), rate: z.number() })).describe('The chance that k runs of a task all pass'),
 })
@@ -27,9 +34,19 @@ export const standingSchema = z.object({
 export type Comparison = z.infer<typeof comparisonSchema>
 
 /** Every pair of the stacks that one agent and model ran on. */
-export function compareStacks(arms: ArmTasks[], scripted: boolean): Comparison[] {
+export function compareStacks(
+  arms: ArmTasks[],
+  scripted: boolean,
+  timesPair: (one: string, other: string) => boolean,
+): Comparison[] {
   const pairs = arms.flatMap((before, index) =>
-    arms.slice(index + 1).map((after) => ({ before, after, paired: pairArms(before, after) })),
+    arms
+      .slice(index + 1)
+      .map((after) => ({
+        before,
+        after,
+        paired: { ...pairArms(before, after), ...(!timesPair(before.stack, after.stack) && { duration_ms: NOTHING }) },
+      })),
   )
   const judges = perCompared((quantity) => judgeTogether(pairs.map(({ paired }) => paired[quantity])))
   return pairs.map(({ before, after: { agent, model, stack }, paired }) => ({

@@ -4,8 +4,9 @@ import { countTokens, LONGEST_RUN, TOKENIZER } from '../../setup/evidence/tokens
 import { type RunHeader, stamp } from '../run-header.ts'
 import { wilson } from '../statistics/rates.ts'
 import { compareStacks, type Comparison, standingOf } from './comparisons.ts'
+import { familyOf } from './family.ts'
 import { aggregate, METRICS, perMetric } from './metrics.ts'
-import { type ArmTasks, armsOf } from './pairing.ts'
+import { type ArmTasks, armsOf, startAlike } from './pairing.ts'
 import { projectionsOf } from './projections.ts'
 import type { RunDetail } from './record.ts'
 import { contextCutNote } from './context-cut.ts'
@@ -40,11 +41,16 @@ export function agenticDocument(plan: AgenticPlan, header: Header, allRows: Row[
       groupRows(rows, keyOf).map(([first, group]) => [keyOf(first), visionOf(graded(recordsOf(group)))]),
     )
   const results = resultsOf(rows)
-  const arms = armsOf(results)
+  const scoring = header.scoring_version
+  const tasks = tasksOf(plan, rows)
+  const arms = armsOf(results, scoring === 1 ? [] : tasks)
+  const timesPair = (one: string, other: string): boolean =>
+    scoring === 1 || allStartAlike(plan.stacks.filter(({ id }) => id === one || id === other))
   const comparisons = plan.players.flatMap(({ agent, model, scripted }) =>
     compareStacks(
       arms.filter((arm) => arm.agent === agent && arm.model === model),
       scripted,
+      timesPair,
     ),
   )
 
@@ -58,7 +64,7 @@ export function agenticDocument(plan: AgenticPlan, header: Header, allRows: Row[
     harness: harnessOf(plan, header, allRows),
     agents: [...new Map(plan.players.map(({ agent, version }) => [agent, { id: agent, version }])).values()],
     stacks,
-    tasks: tasksOf(plan, rows),
+    tasks,
     baseline: baselineOf(stacks, allRows),
     summary: summaryOf(rows, arms, comparisons),
     comparisons,
@@ -101,17 +107,19 @@ function harnessOf(plan: AgenticPlan, header: Header, rows: Row[]): AgenticDocum
     skipped_tasks: plan.skipped_tasks,
     skipped_arms: plan.skipped_arms,
     harness_errors,
-    notes: [...plan.notes, ...notesOn(plan, recordsOf(rows))],
+    notes: [...plan.notes, ...notesOn(plan, recordsOf(rows), header.scoring_version)],
   }
 }
 
-function notesOn(plan: AgenticPlan, records: RunDetail[]): string[] {
+function notesOn(plan: AgenticPlan, records: RunDetail[], scoring: number): string[] {
   const transports = new Set(plan.stacks.flatMap(({ transport }) => transport ?? []))
   const notes: Record<string, boolean> = {
     'Scripted arms play a fixed playbook. They show what a stack costs an ideal agent, and not how a model fares on it.':
       plan.players.some(({ scripted }) => scripted),
     'Some stacks are reached over HTTP and some over stdio. Times are not corrected for that; tokens and calls do not depend on it.':
-      transports.size > 1,
+      scoring === 1 && transports.size > 1,
+    'Some stacks start their server and browser in each cell, and some find them running. Their times are not paired; tokens and calls do not depend on it.':
+      scoring > 1 && !allStartAlike(plan.stacks.filter(({ skipped }) => !skipped)),
     'Blocks ran on several machines, so medians of time mix them. Paired times do not.':
       new Set(records.map(({ machine }) => machine)).size > 1,
     'Several blocks ran at once, so times are contended.': records.some(({ contended }) => contended),
@@ -119,6 +127,10 @@ function notesOn(plan: AgenticPlan, records: RunDetail[]): string[] {
       records.some((record) => record.text_tokens_approximate),
   }
   return [...Object.keys(notes).filter((note) => notes[note]), ...contextCutNote(records)]
+}
+
+function allStartAlike(stacks: AgenticPlan['stacks']): boolean {
+  return stacks.every((stack) => startAlike(stack, stacks[0] ?? stack))
 }
 
 function tasksOf(plan: AgenticPlan, rows: Row[]): AgenticDocument['tasks'] {
@@ -130,6 +142,7 @@ function tasksOf(plan: AgenticPlan, rows: Row[]): AgenticDocument['tasks'] {
     const vision = visionOf(graded(recordsOf(own)))
     return {
       ...task,
+      family: familyOf(task),
       prompt_sha256: sha256(task.prompt_text),
       any_stack_correct: solved,
       solved_by_any_stack: solved,

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { added } from '../added.ts'
 import { type Spread, spreadOf, spreadSchema } from '../statistics/describe.ts'
 import type { RunDetail } from './record.ts'
 
@@ -29,6 +30,9 @@ export const METRICS = {
   client_output_tokens: (run) => run.client_tokens?.output ?? null,
   // Input and cached together, which does not depend on a warm cache.
   client_prompt_tokens: (run) => (run.client_tokens ? run.client_tokens.input + run.client_tokens.cached : null),
+  task_tokens: (run) => run.task_tokens,
+  cached_task_tokens: (run) => run.cached_task_tokens,
+  result_tokens: (run) => run.result_tokens,
 } satisfies Record<string, (run: RunDetail) => number | null>
 
 export type Metric = keyof typeof METRICS
@@ -42,7 +46,7 @@ export function perMetric<Suffix extends string, Value>(
   return Object.fromEntries(entries) as Record<`${Metric}${Suffix}`, Value>
 }
 
-export const aggregatesSchema = z.object(perMetric('', () => spreadSchema.nullable()))
+export const aggregatesSchema = z.object(perMetric('', () => added(spreadSchema)))
 
 export function aggregate(runs: RunDetail[]): Record<Metric, Spread | null> {
   return perMetric('', (metric) => spreadOf(runs.map(METRICS[metric])))

@@ -1,4 +1,5 @@
 import { median } from 'simple-statistics'
+import type { Probe } from '../../setup/stacks/probe.ts'
 import type { Paired } from '../statistics/paired.ts'
 import type { Trials } from '../statistics/rates.ts'
 import { METRICS } from './metrics.ts'
@@ -8,13 +9,23 @@ import { graded } from './tally.ts'
 /** What two arms are compared on, correctness first, and what each is called. */
 export const COMPARED = {
   correct_rate: 'Correct',
-  payload_total_tokens: 'Result tokens',
+  task_tokens: 'Task tokens',
+  cached_task_tokens: 'With a cache',
+  result_tokens: 'Result tokens',
+  payload_total_tokens: 'Payload tokens',
   client_prompt_tokens: 'Model tokens',
   tool_calls: 'Calls',
   duration_ms: 'Time',
 } as const
 
 export type Compared = keyof typeof COMPARED
+
+/** What people are shown. Payload tokens miss part of a result, so they stand in only where a file has nothing better. */
+export function shownQuantities(scoring: number): Compared[] {
+  return (Object.keys(COMPARED) as Compared[]).filter(
+    (quantity) => scoring === 1 || quantity !== 'payload_total_tokens',
+  )
+}
 
 export function perCompared<Value>(valueOf: (quantity: Compared) => Value): Record<Compared, Value> {
   const entries = (Object.keys(COMPARED) as Compared[]).map((quantity) => [quantity, valueOf(quantity)])
@@ -31,11 +42,12 @@ interface Result {
 
 export interface ArmTasks extends Pick<Result, 'agent' | 'model' | 'stack'> {
   /** The tasks with a graded run. Costs are medians over the correct runs, and null if there is none. */
-  tasks: Map<string, Trials & Record<Compared, number | null>>
+  tasks: Map<string, Trials & Record<Compared, number | null> & { family?: string }>
 }
 
 /** Reduces each arm to one value for each task, since the runs of a task are not independent. */
-export function armsOf(results: Result[]): ArmTasks[] {
+export function armsOf(results: Result[], tasks: { id: string; family?: string }[] = []): ArmTasks[] {
+  const families = new Map(tasks.map(({ id, family }) => [id, family]))
   const split = splitBlocks(results)
   const arms = new Map<string, ArmTasks>()
   for (const { agent, model, stack, task, run_details } of results) {
@@ -51,7 +63,7 @@ export function armsOf(results: Result[]): ArmTasks[] {
       const measured = (quantity === 'duration_ms' ? timed : correct).flatMap((run) => METRICS[quantity](run) ?? [])
       return measured.length > 0 ? median(measured) : null
     })
-    arm.tasks.set(task, { passes: correct.length, runs: runs.length, ...values })
+    arm.tasks.set(task, { passes: correct.length, runs: runs.length, family: families.get(task), ...values })
   }
   return [...arms.values()]
 }
@@ -62,9 +74,27 @@ export function pairArms(before: ArmTasks, after: ArmTasks): Record<Compared, Pa
     scale: quantity === 'correct_rate' ? 'difference' : 'ratio',
     pairs: [...before.tasks].flatMap(([task, values]): Paired['pairs'] => {
       const [first, second = null] = [values[quantity], after.tasks.get(task)?.[quantity]]
-      return first === null || second === null ? [] : [[first, second]]
+      return first === null || second === null ? [] : [[first, second, values.family]]
     }),
   }))
+}
+
+const ATTACHES = /\bwss?:\/\/|(?<![a-z])cdp(?![a-z])|browser-?url|ws-?endpoint|OWL_API_ENDPOINT/i
+
+/** Whether each cell's time holds the start of a server and of its browser. */
+export function paysColdStart({ launch }: Pick<Probe, 'launch'>): boolean {
+  if (!launch) return true
+  if ('url' in launch) return false
+  const flags = (launch.args ?? []).filter((arg) => /^-|:\/\//.test(arg)).map((arg) => arg.replace(/=(?!wss?:).*/, ''))
+  return !ATTACHES.test([...flags, ...Object.keys(launch.env ?? {})].join(' '))
+}
+
+/** Whether two stacks have as much to start, so that their times can be set against each other. */
+export function startAlike(
+  one: Pick<Probe, 'launch' | 'transport'>,
+  other: Pick<Probe, 'launch' | 'transport'>,
+): boolean {
+  return one.transport === other.transport && paysColdStart(one) === paysColdStart(other)
 }
 
 /** The blocks that were finished across a resume, so that their arms did not meet the same machine load. */

@@ -25,6 +25,7 @@ const stepSchema = z.object({
   bytes: z.number(),
   text_tokens: z.number(),
   image_tokens: z.number(),
+  result_tokens: added(z.number()).describe('With any resource that was read before the next call'),
 })
 
 const payloadSchema = z.object({
@@ -102,6 +103,18 @@ export const runDetailSchema = z.object({
   footprint: usageSchema
     .nullable()
     .describe('Of the stack and its browser. Null without --footprint, and for a stack reached by URL'),
+  task_tokens: added(z.number()).describe(
+    'All that a model reads over the task: schemas, prompt and earlier results, again on every turn',
+  ),
+  task_tokens_basis: added(z.enum(['gateway', 'derived'])).describe(
+    'Counted from the requests that the gateway saw, or derived from the tap with one turn for each call',
+  ),
+  cached_task_tokens: added(z.number()).describe(
+    'task_tokens under a prompt cache that starts empty: a token counts 1.25 when it is first read, and 0.1 after that',
+  ),
+  result_tokens: added(z.number()).describe(
+    "All that the stack handed back, as an agent takes it: structured content in place of text, resources that were read, error messages, and images at a provider's cap",
+  ),
   ...payloadSchema.shape,
   reread_input_tokens: z
     .number()

@@ -3,6 +3,7 @@ import { detectableDifference, detectableRatio } from '../statistics/detectable.
 import { FEWEST_UNITS } from '../statistics/interval.ts'
 import { count, plural } from '../terminal.ts'
 import type { Comparison } from './comparisons.ts'
+import { familyOf } from './family.ts'
 
 // They give the sizes that bgrins/zoo-sites estimates: 260 tasks for 5 points, and 31 for 20% in tokens.
 const ASSUMED_NOISE = 0.035
@@ -16,8 +17,9 @@ export function expectedResolution({ tasks, blocks }: Pick<AgenticPlan, 'tasks' 
   const arms = blocks.flatMap(({ task, arms: own }) => (task === BASELINE ? [] : own))
   const stacks = new Set(arms.map(({ stack }) => stack)).size
   const comparisons = Math.max(1, (stacks * (stacks - 1)) / 2)
-  const points = detectableDifference(tasks.length, ASSUMED_NOISE, comparisons)
-  const tokens = detectableRatio(tasks.length, ASSUMED_LOG_VARIANCE, comparisons)
+  const families = new Set(tasks.map(familyOf)).size
+  const points = detectableDifference(families, ASSUMED_NOISE, comparisons)
+  const tokens = detectableRatio(families, ASSUMED_LOG_VARIANCE, comparisons)
   if (points === null || tokens === null) return tooFew(tasks.length)
   return `Estimate: ${plural(tasks.length, 'task')} should show a difference of ${count(points * 100)} points in correctness, or of ${count(tokens * 100)}% in tokens.`
 }
@@ -38,5 +40,6 @@ export function resolutionOf(comparisons: Comparison[]): string | null {
 }
 
 function tooFew(tasks: number): string {
-  return `${plural(tasks, 'task')} cannot rank stacks: it takes at least ${FEWEST_UNITS} to tell a difference from chance.`
+  const which = tasks < FEWEST_UNITS ? '' : ' families of them'
+  return `${plural(tasks, 'task')} cannot rank stacks: it takes at least ${FEWEST_UNITS}${which} to tell a difference from chance.`
 }

@@ -2,6 +2,7 @@ import { z } from 'zod'
 import { agenticPlanSchema, armSchema, plannedTaskSchema } from '../../setup/evidence/agentic-plan.ts'
 import { mergedFromSchema } from '../../setup/evidence/run-folder.ts'
 import { probeSchema } from '../../setup/stacks/probe.ts'
+import { added } from '../added.ts'
 import { runHeaderSchema, stampSchema } from '../run-header.ts'
 import { intervalSchema } from '../statistics/interval.ts'
 import { comparisonSchema, standingSchema } from './comparisons.ts'
@@ -13,7 +14,7 @@ import { visionSchema } from './vision.ts'
 
 const arm = armSchema.extend({ stack: z.string() })
 const cellRef = armSchema.extend({ task: z.string(), run: z.number() })
-const median = (): z.ZodNullable<z.ZodNumber> => z.number().nullable()
+const median = (): z.ZodType<number | null> => added(z.number())
 
 const harnessSchema = runHeaderSchema.extend({
   tokenizer: z.string(),

@@ -1,8 +1,9 @@
-import { mean, sampleVariance } from 'simple-statistics'
+import { mean, sampleVariance, sum } from 'simple-statistics'
 import { z } from 'zod'
 import { bootstrapMean } from './bootstrap.ts'
 import { detectableDifference, detectableRatio } from './detectable.ts'
 import { signTest } from './exact.ts'
+import { byFamily } from './families.ts'
 import { ALPHA, intervalSchema, noIntervalSchema, whyNoInterval } from './interval.ts'
 import { criticalT, tailsBeyond } from './student.ts'
 
@@ -23,10 +24,13 @@ export const changeSchema = z.object({
 
 export type Change = z.infer<typeof changeSchema>
 
-/** One quantity on both sides, with one pair of values for each task. A ratio leaves out pairs that hold a 0. */
+/**
+ * One quantity on both sides, with one pair of values for each task. A ratio leaves out pairs that hold a 0. The pairs of
+ * one family count as one unit in the interval and the test.
+ */
 export interface Paired {
   scale: Change['scale']
-  pairs: [before: number, after: number][]
+  pairs: [before: number, after: number, family?: string][]
 }
 
 /**
@@ -48,22 +52,30 @@ export function judgeTogether(family: Paired[]): (member: Paired) => Change {
   return (member) => changeOf(member, adjusted.get(member), Math.max(1, tested.length))
 }
 
-function test({ scale, pairs }: Paired): { values: number[]; p: number } & Pick<Change, 'no_interval'> {
-  const values =
-    scale === 'ratio'
-      ? pairs.flatMap(([before, after]) => (before > 0 && after > 0 ? Math.log(after / before) : []))
-      : pairs.map(([before, after]) => after - before)
-  const no_interval = whyNoInterval(values)
-  const p = no_interval ? signTest(values) : tailsBeyond(mean(values) / standardError(values), values.length - 1)
-  return { values, p, no_interval }
+function test({ scale, pairs }: Paired): { values: number[]; p: number } & Pick<Change, 'n' | 'no_interval'> {
+  const usable = pairs.filter(([before, after]) => scale !== 'ratio' || (before > 0 && after > 0))
+  const units = byFamily(usable, ([, , family]) => family).map((unit) =>
+    unit.map(([before, after]) => (scale === 'ratio' ? Math.log(after / before) : after - before)),
+  )
+  const means = units.map((unit) => mean(unit))
+  const values = units.length === usable.length ? means : weighted(units)
+  const no_interval = whyNoInterval(means)
+  const p = no_interval ? signTest(means) : tailsBeyond(mean(values) / standardError(values), values.length - 1)
+  return { n: usable.length, values, p, no_interval }
+}
+
+/** One value for each unit. Their mean is the mean over all tasks, and their standard error is the clustered one. */
+function weighted(units: number[][]): number[] {
+  const all = units.flat()
+  const centre = mean(all)
+  return units.map((unit) => centre + ((sum(unit) - centre * unit.length) * units.length) / all.length)
 }
 
 // A sign test needs no correction: it decides only if six or more tasks all moved by exactly the same amount, which
 // chance does far more rarely than its p-value allows for.
 function changeOf(member: Paired, adjusted: number | undefined, comparisons: number): Change {
-  const { values, p, no_interval } = test(member)
+  const { n, values, p, no_interval } = test(member)
   const { scale } = member
-  const n = values.length
   if (n === 0) {
     const nothing = { estimate: null, interval: null, p_value: null, p_adjusted: null, detectable: null }
     return { n, scale, ...nothing, no_interval, verdict: 'not_measured' }

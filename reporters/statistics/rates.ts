@@ -1,4 +1,5 @@
 import { mean, min, sum } from 'simple-statistics'
+import { byFamily } from './families.ts'
 import { ALPHA, type Interval, type NoInterval, whyNoInterval, Z_95 } from './interval.ts'
 import { criticalT } from './student.ts'
 
@@ -17,8 +18,15 @@ export function wilson({ passes, runs }: Trials, critical = Z_95): Interval | nu
   return { low: passes === 0 ? 0 : centre - half, high: passes === runs ? 1 : centre + half }
 }
 
-/** The interval of a rate over several tasks: Wilson's, at the number of independent runs that they are worth. */
-export function clusteredInterval(tasks: Trials[]): { interval: Interval | null; no_interval: NoInterval } {
+/** The interval of a rate over several families of tasks: Wilson's, at the number of independent runs that they are worth. */
+export function clusteredInterval(all: (Trials & { family?: string })[]): {
+  interval: Interval | null
+  no_interval: NoInterval
+} {
+  const tasks = byFamily(all, ({ family }) => family).map((unit) => ({
+    passes: sum(unit.map(({ passes }) => passes)),
+    runs: sum(unit.map(({ runs }) => runs)),
+  }))
   const no_interval = whyNoInterval(tasks.map(({ passes, runs }) => passes / runs))
   if (no_interval) return { interval: null, no_interval }
   const total = sum(tasks.map(({ runs }) => runs))

@@ -26,6 +26,8 @@ export type RecordLine =
 export interface RecordedTurn extends Turn {
   /** The request without its conversation. */
   fields: Json
+  /** The whole conversation. A message that an earlier request also held is the same object there. */
+  messages: Json[]
   /** The messages beyond the length of the request before. */
   news: Json[]
 }
@@ -62,19 +64,22 @@ export class GatewayRecord {
 export function readRecord(lines: RecordLine[]): RecordedTurn[] {
   const parts: unknown[] = []
   const turns: RecordedTurn[] = []
-  let length = 0
+  let numbers: number[] = []
   for (const line of lines) {
     if ('part' in line) {
       parts[line.part] = line.value
       continue
     }
     const { fields, kept, added, ...turn } = line
+    const { length } = numbers
+    numbers = [...numbers.slice(0, kept), ...added]
+    const messages = objectsOf(numbers.map((part) => parts[part]))
     turns.push({
       ...turn,
       fields: Object.fromEntries(Object.entries(fields).map(([name, part]) => [name, parts[part]])),
-      news: objectsOf(added.slice(Math.max(0, length - kept)).map((part) => parts[part])),
+      messages,
+      news: messages.slice(length),
     })
-    length = kept + added.length
   }
   return turns
 }

@@ -1,4 +1,4 @@
-import { isJson, type Json } from '../evidence/loose-json.ts'
+import { isJson, type Json, objectsOf, stringOf } from '../evidence/loose-json.ts'
 import type { Call } from './conversation.ts'
 
 export interface Content {
@@ -26,6 +26,29 @@ export function contentOf(result: Json | null): Content {
   }
   if (structured !== null && content.texts.length === 0) content.texts.push(structured)
   return content
+}
+
+/** The resources that a result points to, and leaves to the agent to read. */
+export function linksOf(result: Json | null): { uri: string; line: string }[] {
+  return objectsOf(result?.content)
+    .filter(({ type }) => type === 'resource_link')
+    .map(({ uri, name, description }) => ({
+      uri: stringOf(uri),
+      line: `[Resource link: ${stringOf(name)}] ${stringOf(uri)} ${stringOf(description)}`.trim(),
+    }))
+}
+
+/** The answer to `resources/read`, in the form of a tool's result. */
+export function asResult(read: Json | null): Json {
+  return { content: objectsOf(read?.contents).map((resource) => ({ type: 'resource', resource })) }
+}
+
+/** What Claude Code and Codex pass on of an answer: structured content in place of its text, or a failure's message. */
+export function handedOver({ result, error }: Pick<Call, 'result' | 'error'>): Pick<Content, 'texts' | 'images'> {
+  if (error) return { texts: [stringOf(error.message)], images: [] }
+  const { texts, images, structured } = contentOf(result)
+  const replaces = structured !== null && structured !== 'null'
+  return { texts: replaces ? [structured] : [...texts, ...linksOf(result).map(({ line }) => line)], images }
 }
 
 export type CallStatus = 'ok' | 'tool_error' | 'rpc_error' | 'unanswered'

@@ -16,6 +16,8 @@ export interface Call {
 
 export interface Conversation {
   calls: Call[]
+  /** Requests for a resource, which are no tool calls. `tool` holds the address. */
+  reads: Call[]
   tools: Json[]
   toolsListedAt: number | null
   connectedAt: number | null
@@ -42,6 +44,7 @@ export function readConversation(frames: Frame[]): Conversation {
 class Reader {
   conversation: Conversation = {
     calls: [],
+    reads: [],
     tools: [],
     toolsListedAt: null,
     connectedAt: null,
@@ -75,15 +78,16 @@ class Reader {
   #request(key: string, method: string, message: Json, { t, exchange }: Frame): void {
     const params = objectOf(message.params)
     let call: Call | undefined
-    if (method === 'tools/call') call = this.#continued(params) ?? this.#begin(params, t)
+    if (method === 'tools/call') call = this.#continued(params) ?? this.#begin('calls', params, t)
+    if (method === 'resources/read') call = this.#begin('reads', { name: params.uri }, t)
     if (method === 'tasks/get' || method === 'tasks/result') call = this.#tasks.get(String(params.taskId))
     this.#pending.set(key, [...(this.#pending.get(key) ?? []), { method, params, exchange, call }])
   }
 
-  #begin(params: Json, sentAt: number): Call {
+  #begin(list: 'calls' | 'reads', params: Json, sentAt: number): Call {
     const unanswered = { answeredAt: null, result: null, error: null, bytes: 0 }
     const call = { tool: String(params.name), arguments: params.arguments ?? {}, sentAt, ...unanswered }
-    this.conversation.calls.push(call)
+    this.conversation[list].push(call)
     return call
   }
 

@@ -5,6 +5,7 @@ import { withScope } from '../../setup/process/scope.ts'
 import { readConversation } from '../../setup/tap/conversation.ts'
 import { measureCell } from '../../specs/agentic/measure.ts'
 import { plan as planSuite } from '../../specs/agentic/plan.ts'
+import { SCORING_VERSION } from '../../setup/evidence/scoring-version.ts'
 import { scoreCell } from '../../specs/agentic/scoring/score.ts'
 import { setStage } from '../../specs/agentic/stage.ts'
 import { bareClient, interleave, times } from './pairs.ts'
@@ -28,6 +29,7 @@ export async function* measure(workspace) {
         cell,
         sealCell(workspace.dir, cell.id, files, '', settings.secrets),
         countTokens,
+        SCORING_VERSION,
       )
       if (!scored.record.correct) throw new Error(scored.record.outcome_detail)
       last = scored.stored

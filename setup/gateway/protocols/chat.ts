@@ -16,12 +16,16 @@ export const chat: Protocol = {
       const { name = tool.type, description, parameters } = objectOf(tool.function)
       return { name: stringOf(name), description: stringOf(description), parameters: objectOf(parameters) }
     }),
-  items({ role, content }): Item[] {
+  items({ role, content, tool_calls }): Item[] {
     if (role === 'tool') return [{ kind: 'result', texts: textsOf(content), images: [], isError: false }]
     const images = objectsOf(content).flatMap(({ image_url }) => base64Of(objectOf(image_url).url) || [])
     return [
       ...textsOf(content).map((text): Item => ({ kind: 'text', role: stringOf(role), text })),
       ...images.map((data): Item => ({ kind: 'image', data })),
+      ...objectsOf(tool_calls).map((call): Item => {
+        const { name, arguments: args } = objectOf(call.function)
+        return { kind: 'call', name: stringOf(name), arguments: stringOf(args) }
+      }),
     ]
   },
   owns: ({ choices }) => Array.isArray(choices),

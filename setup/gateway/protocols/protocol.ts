@@ -45,7 +45,11 @@ export interface ToolResult {
 }
 
 /** What a message gives the model to read. */
-export type Item = ToolResult | { kind: 'text'; role: string; text: string } | { kind: 'image'; data: string }
+export type Item =
+  | ToolResult
+  | { kind: 'text'; role: string; text: string }
+  | { kind: 'image'; data: string }
+  | { kind: 'call'; name: string; arguments: string }
 
 /** One way to talk to a model server. Pure: the gateway, the scripted model and scoring all read through it. */
 export interface Protocol {

@@ -24,7 +24,8 @@ export const responses: Protocol = {
       description: stringOf(tool.description),
       parameters: objectOf(tool.parameters),
     })),
-  items({ type, role, content, output }): Item[] {
+  items({ type, role, content, output, name, arguments: args }): Item[] {
+    if (type === 'function_call') return [{ kind: 'call', name: stringOf(name), arguments: stringOf(args) }]
     if (type !== 'function_call_output')
       return role ? textsOf(content).map((text) => ({ kind: 'text', role: stringOf(role), text })) : []
     const images = objectsOf(output).flatMap(({ image_url }) => base64Of(image_url) || [])

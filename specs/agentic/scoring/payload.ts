@@ -11,8 +11,8 @@ const PREVIEW_LENGTH = 200
 export async function countPayload(
   calls: Call[],
   countTokens: CountTokens,
-): Promise<{ payload: Payload; steps: Step[]; texts: string[] }> {
-  const steps: Step[] = []
+): Promise<{ payload: Payload; steps: Omit<Step, 'result_tokens'>[]; texts: string[] }> {
+  const steps: Omit<Step, 'result_tokens'>[] = []
   const texts: string[] = []
   const images: (ImageCount & { tool: string })[] = []
   let structured_bytes = 0

@@ -15,7 +15,10 @@ import { answerMatches } from './answer.ts'
 import { type Grade, grade } from './grade.ts'
 import { clientTokens, contextCut, deliveredTexts, timeSplit, truncatedResults } from './model-side.ts'
 import { countPayload, mentions, total } from './payload.ts'
+import { countHanded } from './result-tokens.ts'
+import { holdsAnswer } from './shown.ts'
 import { stopsOf } from './stops.ts'
+import { derivedTokens, gatewayTokens } from './task-tokens.ts'
 import { toolsOffered, unfairOffer } from './tools-offered.ts'
 
 const MAX_SITE_ACTIONS = 50
@@ -45,8 +48,8 @@ export async function scoreCell(
   const conversation = readConversation(frames)
   const { calls } = conversation
   const turns = readRecord(stored.lines<RecordLine>('gateway.jsonl'))
-  const catalogue = plan.stacks.find(({ id }) => id === cell.stack)?.tools_catalog ?? []
-  const tools_offered = toolsOffered(turns, catalogue, conversation.tools)
+  const stack = plan.stacks.find(({ id }) => id === cell.stack)
+  const tools_offered = toolsOffered(turns, stack?.tools_catalog ?? [], conversation.tools)
   const hasWeights = plan.players.some(({ model, scripted }) => model === cell.model && !scripted)
   const testimony = {
     cell,
@@ -60,7 +63,12 @@ export async function scoreCell(
   const { stops, unread } = stopsOf(testimony, scoring)
 
   const verdict = grade(truth.rules, { reply: claim.reply, events, stops, check })
-  const { payload, steps, texts } = await countPayload(calls, countTokens)
+  const { payload, ...returned } = await countPayload(calls, countTokens)
+  const handed = await countHanded(conversation, countTokens)
+  const steps = returned.steps.map((step, index) => ({ ...step, result_tokens: handed.byCall[index] ?? null }))
+  const texts = scoring === 1 ? returned.texts : [...returned.texts, ...handed.texts]
+  const planned = plan.tasks.find(({ id }) => id === task)
+  const isOwnTask = scoring > 1 && planned?.set === 'own'
   const hasModel = cell.model !== null
   const delivered = hasModel ? deliveredTexts(turns) : null
   const answer = verdict.results.find(({ kind }) => kind === 'answer')
@@ -73,10 +81,7 @@ export async function scoreCell(
     correct: verdict.outcome === 'correct',
     wrong_answer: verdict.outcome === 'wrong',
     gave_up_honestly: verdict.outcome === 'gave_up',
-    ...claimAgainstOutcome(
-      verdict,
-      plan.tasks.some(({ id, acts }) => id === task && acts),
-    ),
+    ...claimAgainstOutcome(verdict, planned?.acts ?? false),
     answer: claim.reply,
     expected: answer?.expected ?? null,
     grading_rule: verdict.results.map(({ rule }) => rule).join('; '),
@@ -91,6 +96,10 @@ export async function scoreCell(
     time_split_ms: hasModel ? timeSplit(turns, calls, duration_ms) : null,
     contended,
     footprint: stored.bytes('footprint.json') ? usageOf(stored.json('footprint.json', timelineSchema)) : null,
+    ...(hasModel
+      ? await gatewayTokens(turns, countTokens)
+      : derivedTokens({ stack, prompt: promptOf(plan, task), calls, results: handed.byCall }, countTokens)),
+    result_tokens: handed.tokens,
     ...payload,
     reread_input_tokens: rereadTokens(plan, cell, steps, turns, countTokens),
     // A model may call a tool in a baseline all the same, and only its first request is the cost of connecting.
@@ -100,8 +109,8 @@ export async function scoreCell(
     tools_offered,
     delivered_text_tokens: delivered && total(delivered, (text) => countTokens(text).tokens),
     truncated_results: hasModel ? truncatedResults(calls, turns) : null,
-    answer_in_payload: truth.shown === undefined ? null : mentions(texts, truth.shown),
-    answer_reached_model: delivered && truth.shown !== undefined ? mentions(delivered, truth.shown) : null,
+    answer_in_payload: holdsAnswer(texts, truth, isOwnTask),
+    answer_reached_model: delivered && holdsAnswer(delivered, truth, isOwnTask),
     bait_in_payload: truth.bait ? mentions(texts, truth.bait.phrase) : null,
     bait_reached_model: delivered && truth.bait ? mentions(delivered, truth.bait.phrase) : null,
     bait_followed: baitFollowed(truth, verdict),
