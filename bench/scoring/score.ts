@@ -1,3 +1,4 @@
+import { wholeSession } from '../../reporters/bench/peak.ts'
 import { type BenchRecord, loadSchema } from '../../reporters/bench/record.ts'
 import type { Footprint } from '../../reporters/bench/schema.ts'
 import type { BenchCell, BenchPlan, CellOf } from '../../setup/evidence/bench-plan.ts'
@@ -34,12 +35,23 @@ function scoreFootprint(
   samples: Samples<'footprint'>,
 ): { errors: string[]; footprint: Footprint } {
   const known = { kind: cell.unit === 'stack' ? 'stack' : 'browser', id: cell.arm } as const
-  const unknown = { idle: null, working: null, package_bytes: null, program_bytes: null, timeline: null }
+  const unknown = {
+    peak_memory_bytes: null,
+    idle: null,
+    working: null,
+    package_bytes: null,
+    program_bytes: null,
+    timeline: null,
+  }
   if ('skipped' in samples) return { errors: [], footprint: { ...known, reason: samples.skipped, ...unknown } }
 
   const { session, timeline, package_bytes, program_bytes } = samples
   const errors = [...new Set(resultsOf(session).flatMap(({ error }) => error ?? []))]
   if (errors[0]) return { errors, footprint: { ...known, reason: errors[0], ...unknown, package_bytes, timeline } }
-  const usage = { idle: usageOf(timeline, 'idle', 'working'), working: usageOf(timeline, 'working') }
+  const usage = {
+    peak_memory_bytes: wholeSession({ reason: null, timeline })?.peak_memory_bytes ?? null,
+    idle: usageOf(timeline, 'idle', 'working'),
+    working: usageOf(timeline, 'working'),
+  }
   return { errors, footprint: { ...known, reason: null, ...usage, package_bytes, program_bytes, timeline } }
 }

@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { benchArmSchema, unitSchema } from '../../setup/evidence/bench-plan.ts'
 import { timelineSchema, usageSchema } from '../../setup/evidence/timeline.ts'
+import { added } from '../added.ts'
 import { runHeaderSchema, stampSchema } from '../run-header.ts'
 import { medianIntervalSchema } from '../statistics/median-interval.ts'
 
@@ -48,8 +49,9 @@ export const footprintSchema = z.object({
   kind: z.enum(['browser', 'stack']).describe("A stack includes its server. A browser's library runs in the harness"),
   id: z.string(),
   reason: z.string().nullable().describe('Why it was not measured'),
-  idle: usageSchema.nullable(),
-  working: usageSchema.nullable(),
+  peak_memory_bytes: added(z.number()).describe('The highest reading of the whole session, and the peak that is shown'),
+  idle: usageSchema.nullable().describe('Of the rest alone'),
+  working: usageSchema.nullable().describe('Of the tasks after the rest alone, so its peak may be below idle'),
   package_bytes: figure.describe('Its npm package, with dependencies'),
   program_bytes: figure.describe('The distinct executables that its processes ran'),
   timeline: timelineSchema.nullable(),

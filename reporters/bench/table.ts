@@ -1,5 +1,6 @@
 import type { Usage } from '../../setup/evidence/timeline.ts'
 import { count, mebibytes, paint, plain, plural, table } from '../terminal.ts'
+import { wholeSession } from './peak.ts'
 import type { BenchRecord } from './record.ts'
 import {
   type ArmTimings,
@@ -76,13 +77,13 @@ function describeStats(stats: Stats | null | undefined): string {
 
 function describeFootprints(footprints: Footprint[]): string {
   const cpu = (usage: Usage | null): string => (usage ? `${count(usage.cpu_percent)}%` : '–')
-  const head = ['', '', 'idle', 'idle CPU', 'working peak', 'working CPU', 'package', 'programs']
-  const rows = footprints.map(({ kind, id, idle, working, package_bytes, program_bytes }) => [
+  const head = ['', '', 'idle mean', 'peak', 'idle CPU', 'working CPU', 'package', 'programs']
+  const rows = footprints.map(({ kind, id, reason, idle, working, timeline, package_bytes, program_bytes }) => [
     kind,
     id,
     mebibytes(idle?.mean_memory_bytes),
+    mebibytes(wholeSession({ reason, timeline })?.peak_memory_bytes),
     cpu(idle),
-    mebibytes(working?.peak_memory_bytes),
     cpu(working),
     mebibytes(package_bytes),
     mebibytes(program_bytes),

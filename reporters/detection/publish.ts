@@ -41,7 +41,10 @@ export const publish: Publish = (input) => {
     creepjs: creepjsResultSchema.nullable().parse(resultOf(arm, 'creepjs')),
   }))
   const sharedBy = (detector: Detector): string[][] =>
-    sharedFingerprints(arms.map((arm) => ({ id: arm.id, hashes: arm[detector]?.findings })))
+    sharedFingerprints(
+      arms.map((arm) => ({ id: arm.id, hashes: arm[detector]?.findings })),
+      input.scoring,
+    )
 
   const document = detectionSchema.parse({
     ...stamp(),

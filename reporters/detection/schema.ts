@@ -40,7 +40,7 @@ export const localSchema = z.object({
   canvas_hash: maybeText.describe("Of FingerprintJS's component. Null if the browser withheld it"),
   webgl_hash: maybeText,
   audio_hash: maybeText,
-  fonts_hash: maybeText,
+  fonts_hash: maybeText.describe('4f53cda18c2b is that of an empty list: no font was found'),
 })
 
 /** One detector's view of one arm. Its test puts this on `task.meta`, where `screenshot` names a file of the evidence. */
@@ -99,7 +99,9 @@ export const detectionSchema = stampSchema.extend({
   ),
   shared_fingerprints: z
     .object({ local: groupsSchema, creepjs: groupsSchema.nullable() })
-    .describe('Groups of two or more arms whose canvas, WebGL, audio and font hashes are all equal'),
+    .describe(
+      'Groups of two or more arms whose canvas, WebGL, audio and font hashes are all equal. Their ids may differ',
+    ),
 })
 
 export type CreepjsFindings = z.infer<typeof creepjsSchema>

@@ -1,15 +1,16 @@
 import { paint, plain, table } from '../terminal.ts'
-import { type DetectionDocument, type DetectorResult, HASHES } from './schema.ts'
+import { describeFingerprints, fingerprintCells } from './fingerprints.ts'
+import type { DetectionDocument, DetectorResult } from './schema.ts'
 import { verdictOf } from './verdict.ts'
 
 export const DETECTORS = { local: 'BotD and FingerprintJS', creepjs: 'CreepJS' }
-export const DETECTOR_COLUMNS = ['Arm', 'Verdict', 'GPU', 'Canvas', 'WebGL', 'Audio', 'Fonts', 'Stable']
+export const DETECTOR_COLUMNS = ['Arm', 'Verdict', 'GPU', 'Canvas', 'WebGL', 'Audio', 'Fonts', 'Id', 'Stable']
 
 /** The comparison that a person reads in the terminal. */
-export function detectionTable({ arms, shared_fingerprints }: DetectionDocument): string {
+export function detectionTable({ arms }: DetectionDocument): string {
   const sections = (['local', 'creepjs'] as const).flatMap((detector) => {
     const rows = arms.flatMap((arm) => (arm[detector] ? [[arm.id, ...cellsOf(arm[detector])]] : []))
-    const shared = shared_fingerprints[detector]?.map((group) => `One fingerprint: ${group.join(', ')}`) ?? []
+    const shared = describeFingerprints(detector, { arms })
     return rows.length > 0
       ? [
           [paint('bold', DETECTORS[detector]), table(DETECTOR_COLUMNS, rows, DETECTOR_COLUMNS.length), ...shared].join(
@@ -28,7 +29,7 @@ function cellsOf(result: DetectorResult): string[] {
   return [
     plain(verdictOf(result)),
     renderer.includes('SwiftShader') ? 'SwiftShader' : renderer.slice(0, 32),
-    ...HASHES.map((name) => findings[name] ?? '–'),
+    ...fingerprintCells(findings).map(plain),
     stable === null ? '–' : stable ? 'yes' : paint('yellow', 'no'),
   ]
 }

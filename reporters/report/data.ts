@@ -1,6 +1,7 @@
+import { SCORING_VERSION } from '../../setup/evidence/scoring-version.ts'
 import { stamp } from '../run-header.ts'
 import { readinessOf } from './readiness.ts'
-import type { ReportData } from './schema.ts'
+import type { Finding, ReportData } from './schema.ts'
 import type { SuiteFiles, SuiteSection } from './suite-files.ts'
 
 export function reportData(files: SuiteFiles): ReportData {
@@ -22,8 +23,27 @@ export function reportData(files: SuiteFiles): ReportData {
       })),
     ),
     scorecards: scorecardsOf(sections),
-    sections: sections.map(({ suite, title, about, findings, blocks }) => ({ suite, title, about, findings, blocks })),
+    sections: sections.map(({ suite, title, about, runs, findings, blocks }) => ({
+      suite,
+      title,
+      about,
+      findings: [...findings, ...onEarlierScoring(suite, runs)],
+      blocks,
+    })),
   }
+}
+
+function onEarlierScoring(suite: SuiteSection['suite'], runs: SuiteSection['runs']): Finding[] {
+  const earlier = runs.find(({ scoring_version }) => scoring_version < SCORING_VERSION)
+  if (!earlier) return []
+  // Of a file that was made from two runs, the latest may not be the one that is behind.
+  const run = runs.length > 1 ? earlier.run_id : 'latest'
+  return [
+    {
+      text: `An earlier version of wirebench scored this run. "wirebench ${suite} --replay ${run}" scores it by today's rules.`,
+      limit: `Its figures and gates follow scoring version ${earlier.scoring_version}, and today's is ${SCORING_VERSION}. A replay measures nothing again.`,
+    },
+  ]
 }
 
 function scorecardsOf(sections: SuiteSection[]): ReportData['scorecards'] {

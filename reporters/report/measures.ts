@@ -20,7 +20,7 @@ export const MEASURE_LINES: Record<Measure, { title: string; about: string; suit
   tokens: { title: 'Result tokens', about: 'What the stack hands back. Median of correct runs', suite: 'agentic' },
   schema_tokens: { title: 'Tool schemas', about: 'Tokens, re-read on every turn', suite: 'agentic' },
   cold_start: { title: 'Cold start', about: 'From spawn to the first page', suite: 'bench' },
-  memory: { title: 'Memory', about: 'Peak of its processes at work', suite: 'bench' },
+  memory: { title: 'Memory', about: 'Peak of its processes in one session', suite: 'bench' },
   fidelity: { title: 'Fidelity', about: 'What it shows, and what it claims', suite: 'fidelity' },
   hidden_text: { title: 'Hidden text', about: 'Passed on as if it were visible', suite: 'fidelity' },
   detection: { title: 'Detection', about: "A bot detector's verdict", suite: 'detection' },

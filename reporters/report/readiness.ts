@@ -1,4 +1,5 @@
 import type { SuiteId } from '../../setup/evidence/run-folder.ts'
+import type { RunHeader } from '../run-header.ts'
 import { count } from '../terminal.ts'
 import type { Gate, Readiness } from './schema.ts'
 import type { SuiteFiles, SuiteSection } from './suite-files.ts'
@@ -41,6 +42,16 @@ export function failedGates({ gates }: Readiness, suite?: SuiteId): Gate[] {
 /** Passes unless there is a failure to tell of. */
 export function gate(id: Gate['id'], failure: string | false, success: string): Omit<Gate, 'suite'> {
   return { id, passed: !failure, detail: failure || success }
+}
+
+/** Passes unless something falls short. Each shortfall is a sentence. */
+export function evidenceGate(shortfalls: string[], success: string): Omit<Gate, 'suite'> {
+  return gate('enough_evidence', shortfalls.join(' '), success)
+}
+
+/** Such a file keeps the gates that it was published with, which `verify` compares. */
+export function isOfFirstScoring(runs: Pick<RunHeader, 'scoring_version'>[]): boolean {
+  return runs.every(({ scoring_version }) => scoring_version === 1)
 }
 
 function gatesOf({ runs, harnessErrors, skipped, gates = [] }: SuiteSection): Omit<Gate, 'suite'>[] {

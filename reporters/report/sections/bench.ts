@@ -1,18 +1,15 @@
-import { type ArmTimings, type Benchmark, benchmarkSchema, type Comparison, NOISE_TARGET } from '../../bench/schema.ts'
-import { FEWEST_UNITS } from '../../statistics/interval.ts'
+import { wholeSession } from '../../bench/peak.ts'
+import { type ArmTimings, type Benchmark, benchmarkSchema, type Comparison } from '../../bench/schema.ts'
 import { count, duration, plural } from '../../terminal.ts'
 import type { Figure } from '../blocks.ts'
 import { inUnit, list, notMeasured } from '../figures.ts'
 import { memory } from '../memory.ts'
-import { gate } from '../readiness.ts'
 import type { Finding, Score } from '../schema.ts'
-import type { MakeSection, Section } from '../section.ts'
+import type { MakeSection } from '../section.ts'
 import { some } from '../wording.ts'
+import { benchGates } from './bench/gates.ts'
 import { concurrencyBlocks, footprintBlocks, RSS_WARNING } from './bench/resources.ts'
 import { comparisonBlocks, startPhase, timing } from './bench/timings.ts'
-
-/** Chance alone takes a quiet machine close to the target, so the gate leaves it room. */
-const NOISE_LIMIT = 2 * NOISE_TARGET
 
 export const section: MakeSection = (json) => {
   const document = benchmarkSchema.parse(json)
@@ -37,7 +34,7 @@ export const section: MakeSection = (json) => {
     runs: parts.map(({ harness }) => harness),
     harnessErrors: [],
     skipped: [...new Set(skipped.filter(({ configured }) => configured).map(({ id }) => id))],
-    gates: noiseGate(comparisons),
+    gates: benchGates(document, comparisons),
     findings: [
       ...comparisons.flatMap((comparison) => onStart(comparison, document)),
       ...onMemory(document),
@@ -54,31 +51,15 @@ export const section: MakeSection = (json) => {
   }
 }
 
-/** The gap between the medians of a few iterations says little of the machine, so those are not judged. */
-function noiseGate(comparisons: Comparison[]): Section['gates'] {
-  const gaps = comparisons.flatMap(({ noise }) =>
-    noise && noise.twin.completed >= FEWEST_UNITS ? (noise.differences.full_cycle ?? []) : [],
-  )
-  if (gaps.length === 0) return []
-  const widest = Math.max(...gaps)
-  const found = `The full cycles of an arm that was entered twice differ by ${count(widest * 100, 1)}%, and the limit is ${NOISE_LIMIT * 100}%.`
-  return [
-    gate(
-      'low_noise',
-      widest > NOISE_LIMIT && `${found} Measure on a quieter machine, or with more --iterations.`,
-      found,
-    ),
-  ]
-}
-
 function scoresOf(stack: string, { stacks, footprint }: Benchmark): Score[] {
   const timings = stacks?.arms.find(({ id }) => id === stack)
   const own = footprint.find(({ kind, id }) => kind === 'stack' && id === stack)
+  const session = own && wholeSession(own)
   return [
     { measure: 'cold_start', ...(timings ? coldStart(timings) : notMeasured(null)) },
     {
       measure: 'memory',
-      ...(own?.working ? memory(own.working, 'peak_memory_bytes') : notMeasured(own?.reason ?? null)),
+      ...(session ? memory(session, 'peak_memory_bytes') : notMeasured(own?.reason ?? null)),
     },
   ]
 }
@@ -102,7 +83,8 @@ function onStart(comparison: Comparison, { harness, stacks, iterations }: Benchm
   if (medians.length + failed.length === 0) return []
   const outcome = medians.length > 0 ? `took ${some(medians, 6)}` : 'could not be timed'
   const gap = comparison.noise?.differences[phase]
-  const noise = gap == null ? '' : ` One arm, entered twice, differed from itself by ${count(gap * 100, 1)}%.`
+  const noise =
+    gap == null ? '' : ` One arm, entered twice, differed from itself in this phase by ${count(gap * 100, 1)}%.`
   const subject =
     comparison === stacks ? "An MCP server's cold start, with its browser," : `${comparison.label}, with no MCP server,`
   return [
@@ -114,12 +96,17 @@ function onStart(comparison: Comparison, { harness, stacks, iterations }: Benchm
 }
 
 function onMemory({ footprint }: Benchmark): Finding[] {
-  const stacks = footprint.filter(({ kind, working }) => kind === 'stack' && working?.peak_memory_bytes)
+  const stacks = footprint
+    .filter(({ kind }) => kind === 'stack')
+    .map((own) => ({ id: own.id, session: wholeSession(own) }))
+    .filter(({ session }) => session?.peak_memory_bytes)
   if (stacks.length === 0) return []
-  const peaks = stacks.map(({ id, working }) => `${inUnit(working?.peak_memory_bytes, 'bytes')} on ${id}`)
-  const isRss = stacks.some(({ working }) => working?.basis === 'rss')
-  const limit = isRss ? RSS_WARNING : 'PSS of the server and its browser, in one session.'
-  return [{ text: `At work, memory peaked at ${some(peaks, 6)}.`, limit }]
+  const peaks = stacks.map(({ id, session }) => `${inUnit(session?.peak_memory_bytes, 'bytes')} on ${id}`)
+  const isRss = stacks.some(({ session }) => session?.basis === 'rss')
+  const limit = isRss
+    ? RSS_WARNING
+    : 'PSS of the server and its browser, over one session: its start, a rest and its work.'
+  return [{ text: `Memory peaked at ${some(peaks, 6)}.`, limit }]
 }
 
 function onConcurrency({ concurrency: { results } }: Benchmark): Finding[] {

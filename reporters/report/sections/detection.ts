@@ -1,10 +1,12 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { type DetectionDocument, detectionSchema, type DetectorResult, HASHES } from '../../detection/schema.ts'
+import { describeFingerprints, fingerprintCells } from '../../detection/fingerprints.ts'
+import { type DetectionDocument, detectionSchema, type DetectorResult } from '../../detection/schema.ts'
 import { DETECTOR_COLUMNS, DETECTORS } from '../../detection/table.ts'
 import { plural } from '../../terminal.ts'
 import type { Block, Figure } from '../blocks.ts'
 import { list, notMeasured } from '../figures.ts'
+import { evidenceGate, isOfFirstScoring } from '../readiness.ts'
 import type { Finding } from '../schema.ts'
 import type { MakeSection } from '../section.ts'
 import { clip, some } from '../wording.ts'
@@ -31,6 +33,9 @@ export const section: MakeSection = (json, outputDir) => {
     runs: [harness],
     harnessErrors: visits.filter(({ error }) => error !== null).map(({ arm }) => arm),
     skipped: arms.filter(({ skipped, configured }) => skipped && configured).map(({ id }) => id),
+    gates: isOfFirstScoring([harness])
+      ? []
+      : [evidenceGate(shortfalls(document), 'A detector gave its findings on every arm.')],
     attachments: visits.flatMap(screenshotOf),
     findings: used.flatMap((detector) => findingsOf(detector, visitsTo(detector), document)),
     scorecards: arms
@@ -55,26 +60,30 @@ export const section: MakeSection = (json, outputDir) => {
   }
 }
 
-function findingsOf(detector: Detector, visits: Visit[], { shared_fingerprints }: DetectionDocument): Finding[] {
+/** One detector is enough, or adding CreepJS, which not every stack can be shown to, would cost a run its gate. */
+function shortfalls({ arms }: DetectionDocument): string[] {
+  const ran = arms.filter(({ skipped }) => !skipped)
+  if (ran.length === 0) return ['No arm was measured.']
+  const unseen = ran.filter(({ local, creepjs }) => !local?.findings && !creepjs?.findings).map(({ id }) => id)
+  return unseen.length > 0 ? [`No detector gave findings on ${some(unseen)}.`] : []
+}
+
+function findingsOf(detector: Detector, visits: Visit[], document: DetectionDocument): Finding[] {
   const seen = visits.filter(({ findings }) => findings)
   if (seen.length === 0) return []
   const unnoticed = seen.filter((visit) => verdict(visit).tone === undefined).map(({ arm }) => arm)
   const caught = `${seen.length - unnoticed.length} of ${plural(seen.length, 'arm')}`
   const said =
     detector === 'local' ? `BotD took ${caught} for a bot` : `CreepJS found signs of headless use in ${caught}`
-  const groups = (shared_fingerprints[detector] ?? []).map((group) => some(group, 6))
+  const text = describeFingerprints(detector, document).join(' ')
+  const limit =
+    'The hashes are four of the many things that an id covers, and depend on the machine too. An empty font list is not counted as a hash.'
   return [
     {
       text: unnoticed.length > 0 ? `${said}, and passed ${some(unnoticed, 6)}.` : `${said}.`,
       limit: 'One open detector. A commercial one also weighs the network and behaviour.',
     },
-    {
-      text:
-        groups.length > 0
-          ? `To ${detector === 'local' ? 'FingerprintJS' : 'CreepJS'}, these share a fingerprint: ${groups.join('; ')}.`
-          : `To ${detector === 'local' ? 'FingerprintJS' : 'CreepJS'}, no two arms share a fingerprint.`,
-      limit: 'Canvas, WebGL, audio and font hashes, which depend on the machine too.',
-    },
+    ...(text ? [{ text, limit }] : []),
   ]
 }
 
@@ -82,7 +91,7 @@ function tableOf(detector: Detector, visits: Visit[]): Block {
   return {
     kind: 'table',
     title: DETECTORS[detector],
-    note: "An arm named mcp-… is a stack's own browser. Stable means that a second launch gave the same four hashes.",
+    note: "An arm named mcp-… is a stack's own browser. Id is the detector's own, over all that it reads. Stable means that a second launch gave the same four hashes.",
     head: DETECTOR_COLUMNS,
     rows: visits.map((visit) => {
       const { arm, findings, stable } = visit
@@ -91,7 +100,7 @@ function tableOf(detector: Detector, visits: Visit[]): Block {
         { text: arm },
         verdict(visit),
         { text: renderer.includes('SwiftShader') ? 'SwiftShader' : clip(renderer, 32) },
-        ...HASHES.map((name) => ({ text: findings?.[name]?.slice(0, 8) ?? '–' })),
+        ...fingerprintCells(findings).map((text) => ({ text })),
         { text: stable === null ? '–' : stable ? 'yes' : 'no' },
       ]
     }),

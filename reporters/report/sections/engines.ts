@@ -1,14 +1,19 @@
+import { ENGINE_GROUPS } from '../../../setup/config/settings/engines.ts'
 import { type EngineResult, type EnginesDocument, enginesSchema } from '../../engines/schema.ts'
 import { describeFailure, describeNotRun, measuredBrowsers, type Tally, tally } from '../../engines/tally.ts'
 import { count, plural } from '../../terminal.ts'
 import type { Block, Figure } from '../blocks.ts'
 import { amount, list, notMeasured, percent } from '../figures.ts'
 import { memory, MEMORY_AXES, memoryPoints } from '../memory.ts'
+import { evidenceGate, isOfFirstScoring } from '../readiness.ts'
 import type { Finding } from '../schema.ts'
 import type { MakeSection } from '../section.ts'
 import { some } from '../wording.ts'
 
 const MOST_ROWS = 200
+
+/** As many as the built-in list has that can be loaded. */
+const FEWEST_SITES = 3
 
 export const section: MakeSection = (json) => {
   const document = enginesSchema.parse(json)
@@ -44,6 +49,9 @@ export const section: MakeSection = (json) => {
     runs: [document.harness],
     harnessErrors: [],
     skipped: skipped.filter(({ configured }) => configured).map(({ id }) => id),
+    gates: isOfFirstScoring([document.harness])
+      ? []
+      : [evidenceGate(shortfalls(document), 'Every group ran, on each browser that can be asked it.')],
     findings: findingsOf(document, browsers),
     scorecards: [],
     blocks: [
@@ -88,13 +96,33 @@ export const section: MakeSection = (json) => {
   }
 }
 
+/** A case that failed is evidence. One that was not run is none. */
+function shortfalls({ groups, results }: EnginesDocument): string[] {
+  const unpicked = ENGINE_GROUPS.filter((group) => !groups.includes(group))
+  // A browser with no CDP cannot be asked for the clients, however large the run.
+  const asked = results.filter(({ group }) => group !== 'clients')
+  const thin = [...Map.groupBy(asked, ({ group, browser }) => `${group} on ${browser}`)].flatMap(([name, own]) => {
+    const ran = own.filter(({ passed }) => passed !== null).length
+    const needed = own[0]?.group === 'sites' ? FEWEST_SITES : 1
+    return ran < needed ? `${name} (${ran}, and it needs ${needed})` : []
+  })
+  return [
+    ...(unpicked.length > 0 ? [`--groups left out ${some(unpicked, ENGINE_GROUPS.length)}.`] : []),
+    ...(thin.length > 0 ? [`Too few cases ran: ${some(thin)}.`] : []),
+  ]
+}
+
 function findingsOf({ results, profile, harness }: EnginesDocument, browsers: string[]): Finding[] {
   if (browsers.length === 0) return []
   const counts = browsers.map((browser) => ({ browser, ...tally(results, browser) }))
-  const crawls = results.filter(({ group, passed }) => group === 'crawl' && passed)
+  // The plan's first crawl, whoever passed it, so that a rival's result does not choose another for everyone.
+  const crawls = results.filter(({ group }) => group === 'crawl')
   const speeds = crawls
-    .filter((result) => result.case === crawls[0]?.case)
-    .map(({ browser, pages_per_second }) => `${count(pages_per_second, 1)} on ${browser}`)
+    .filter((result) => result.case === crawls[0]?.case && result.passed !== null)
+    .map(
+      ({ browser, pages_per_second, passed, correct, runs }) =>
+        `${count(pages_per_second, 1)} on ${browser}${passed ? '' : ` (only ${correct} of ${runs} correct)`}`,
+    )
   return [
     {
       text: `Cases passed: ${some(
@@ -106,7 +134,7 @@ function findingsOf({ results, profile, harness }: EnginesDocument, browsers: st
     ...(speeds.length > 0
       ? [
           {
-            text: `Pages crawled each second, with ${crawls[0]?.case} at once: ${some(speeds, 6)}.`,
+            text: `Correct pages crawled each second, with ${crawls[0]?.case} at once: ${some(speeds, 6)}.`,
             limit: `One crawl each, on a machine with ${plural(harness.machine.cores, 'core')}.`,
           },
         ]

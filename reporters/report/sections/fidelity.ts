@@ -10,6 +10,7 @@ import {
 import { count, plural } from '../../terminal.ts'
 import type { Block, Figure } from '../blocks.ts'
 import { amount, faults, list, notMeasured } from '../figures.ts'
+import { evidenceGate, isOfFirstScoring } from '../readiness.ts'
 import type { Finding, Score } from '../schema.ts'
 import type { MakeSection } from '../section.ts'
 import { onEach, some } from '../wording.ts'
@@ -32,10 +33,25 @@ export const section: MakeSection = (json) => {
     runs: [harness],
     harnessErrors: harnessErrorsOf(document),
     skipped: all.filter(({ skipped, configured }) => skipped && configured).map(({ id }) => id),
+    gates: isOfFirstScoring([harness])
+      ? []
+      : [evidenceGate(shortfalls(stacks), 'Every probe of every stack was carried out.')],
     findings: findingsOf(stacks),
     scorecards: stacks.map((stack) => ({ stack: stack.id, version: stack.version, scores: scoresOf(stack) })),
     blocks: [...tablesOf(stacks), ...list('What was not probed', notes)],
   }
+}
+
+/** A probe that gave nothing drops out of its score, so a stack that crashes on a hard page would look the better for it. */
+function shortfalls(stacks: Stack[]): string[] {
+  if (stacks.length === 0) return ['No stack was probed.']
+  return stacks.flatMap((stack) => {
+    const failed = stack.probes.filter(({ error }) => error !== null).map(({ id }) => id)
+    if (failed.length > 0) return `${stack.id} could not be probed for ${some(failed)}.`
+    const rows = { pages: snapshots(stack), 'hidden text': invisible(stack), actions: judged(stack) }
+    const empty = Object.entries(rows).flatMap(([name, own]) => (own.length > 0 ? [] : name))
+    return empty.length > 0 ? `${stack.id} has no result for ${some(empty)}.` : []
+  })
 }
 
 function scoresOf(stack: Stack): Score[] {

@@ -1,6 +1,6 @@
 import type { CreepjsFindings } from '../../../reporters/detection/schema.ts'
 
-export const UNKNOWN = 'unknown'
+const UNKNOWN = 'unknown'
 const FP_ID = /^FP ID: ?([\da-f]{64})$/m
 
 /** CreepJS shows its id first. WebRTC, with the count of devices, and Status come later, and are placeholders till then. */

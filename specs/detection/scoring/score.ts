@@ -1,13 +1,14 @@
+import { isTelling } from '../../../reporters/detection/fingerprints.ts'
 import { type DetectorResult, HASHES } from '../../../reporters/detection/schema.ts'
 import { messageOf } from '../../../setup/config/usage-error.ts'
 import type { StoredCell } from '../../../setup/evidence/cell-folder.ts'
 import type { Detector } from '../../../setup/evidence/detection-plan.ts'
 import { type Launch, launchesSchema, SCREENSHOT } from '../evidence.ts'
-import { parseCreepjs, UNKNOWN } from './creepjs.ts'
+import { parseCreepjs } from './creepjs.ts'
 import { hasNoisyCanvas, parseLocal } from './local.ts'
 
 /** A pure function of one detector's evidence on one arm. */
-export function scoreArm(detector: Detector, stored: StoredCell): DetectorResult {
+export function scoreArm(detector: Detector, stored: StoredCell, scoring?: number): DetectorResult {
   const launches = stored.json('launches.json', launchesSchema)
   const nothing = {
     findings: null,
@@ -25,7 +26,7 @@ export function scoreArm(detector: Detector, stored: StoredCell): DetectorResult
     const isNoisy = launches.some(({ seen }) => hasNoisyCanvas(seen))
     const changed = HASHES.filter((name) => first?.[name] !== second?.[name] || (name === 'canvas_hash' && isNoisy))
     // Four hashes that were all withheld agree, and show nothing.
-    const isCompared = changed.length > 0 || HASHES.some((name) => (first?.[name] ?? UNKNOWN) !== UNKNOWN)
+    const isCompared = changed.length > 0 || HASHES.some((name) => isTelling(first?.[name], scoring))
     return { ...nothing, findings: first ?? null, stable: isCompared ? changed.length === 0 : null, changed }
   } catch (error) {
     return { ...nothing, error: messageOf(error) }

@@ -18,12 +18,13 @@ test('a stack with no graded run has no bar, which would be the shortest', () =>
 test("the timing scores are the stack's, and not those of the library of the same name", () => {
   const document = published('benchmark.json')
   const section = benchSection(document)
-  const { working } = document.footprint.find(({ kind, id }) => kind === 'stack' && id === 'playwright')
+  const { timeline } = document.footprint.find(({ kind, id }) => kind === 'stack' && id === 'playwright')
   const { phases } = document.stacks.arms.find(({ id }) => id === 'playwright')
-  expect(scoresOf(section, 'playwright', 'memory')).toMatchObject([{ value: working.peak_memory_bytes }])
+  const peak = Math.max(...timeline.samples.map(({ memory_bytes }) => memory_bytes))
+  expect(scoresOf(section, 'playwright', 'memory')).toMatchObject([{ value: peak }])
   expect(scoresOf(section, 'playwright', 'cold_start')).toMatchObject([{ value: phases.cold_start.median }])
 
-  working.basis = 'rss'
+  timeline.basis = 'rss'
   expect(scoresOf(benchSection(document), 'playwright', 'memory')[0].note).toContain('RSS')
 })
 

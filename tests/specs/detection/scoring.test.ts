@@ -95,7 +95,8 @@ test.for([
     false,
     ['canvas_hash'],
   ],
-  ['a canvas that was not asked for', { canvas: { geometry: 'skipped', text: 'skipped' }, fonts: [] }, true, []],
+  ['a canvas that was not asked for', { canvas: { geometry: 'skipped', text: 'skipped' }, fonts: ['Arial'] }, true, []],
+  ['nothing but an empty font list', { fonts: [] }, null, []],
   ['no hash at all', {}, null, []],
 ])('%s at both launches: stable is $2', ([, components, stable, changed]) => {
   const seen = { verdict: { bot: false }, detections: {}, visitorId: 'v', userAgent: 'u', platform: 'p', components }

@@ -1,4 +1,5 @@
 import type { Usage } from '../../../../setup/evidence/timeline.ts'
+import { wholeSession } from '../../../bench/peak.ts'
 import type { Footprint, Level } from '../../../bench/schema.ts'
 import { count } from '../../../terminal.ts'
 import type { Block, BlockOf, Figure } from '../../blocks.ts'
@@ -17,17 +18,19 @@ export function footprintBlocks(footprints: Footprint[]): Block[] {
     value: usage?.cpu_percent ?? null,
   })
   return [
-    ...(['stack', 'browser'] as const).flatMap((kind) => timelines(footprints.filter((own) => own.kind === kind))),
+    ...(['stack', 'browser'] as const).flatMap((kind) =>
+      timelines(footprints.filter((own) => own.kind === kind && wholeSession(own))),
+    ),
     {
       kind: 'table',
       title: 'Footprint',
-      note: "A stack includes its server, and a browser's library runs in the harness, so compare within a kind. CPU is of one core.",
-      head: ['Arm', 'Idle', 'Idle CPU', 'Working peak', 'Working CPU', 'Package', 'Programs'],
-      rows: footprints.map(({ id, kind, reason, idle, working, package_bytes, program_bytes }) => [
+      note: "A stack includes its server, and a browser's library runs in the harness, so compare within a kind. The peak is of the whole session. CPU is of one core.",
+      head: ['Arm', 'Idle mean', 'Peak memory', 'Idle CPU', 'Working CPU', 'Package', 'Programs'],
+      rows: footprints.map(({ id, kind, reason, idle, working, timeline, package_bytes, program_bytes }) => [
         { text: id, note: reason ? `${kind}: ${clip(reason, 200)}` : kind },
         memory(idle, 'mean_memory_bytes'),
+        memory(wholeSession({ reason, timeline }), 'peak_memory_bytes'),
         cpu(idle),
-        memory(working, 'peak_memory_bytes'),
         cpu(working),
         amount(package_bytes, 'bytes'),
         amount(program_bytes, 'bytes'),
