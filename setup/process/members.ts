@@ -1,12 +1,21 @@
-import { appendFileSync, existsSync, readFileSync } from 'node:fs'
+import { appendFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { rm } from 'node:fs/promises'
 import { uptime } from 'node:os'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { listProcesses } from './process-table.ts'
+import { listProcesses, type ProcessEntry } from './process-table.ts'
 
 const ROOTS_FILE = 'roots'
+const OPENED_FILE = 'opened'
 const CLOCK_SLACK_SECONDS = 1.5
+
+/** Each names a place in the scope's folder, whose name is random. A stack may set one itself, and seldom both. */
+const MARKERS = ['HOME', 'TMPDIR']
+
+/** Notes on disk when a scope began. No older process can be its own. */
+export function noteOpening(scopeDir: string): void {
+  writeFileSync(join(scopeDir, OPENED_FILE), String(uptime()))
+}
 
 /** Notes on disk that a process belongs to a scope, so that whichever process survives can end it. */
 export function adopt(scopeDir: string, pid: number): void {
@@ -14,7 +23,7 @@ export function adopt(scopeDir: string, pid: number): void {
 }
 
 /**
- * The live processes of a scope: those it adopted, those that name its folder, and all their descendants.
+ * The live processes of a scope: those it adopted, those that bear its mark, and all their descendants.
  * A process group is not enough, since Chromium, its crash handler and some agents each start their own.
  */
 export function membersOf(scopeDir: string): number[] {
@@ -25,9 +34,8 @@ export function membersOf(scopeDir: string): number[] {
     const reused = adoptedAt !== undefined && startedAt > adoptedAt + CLOCK_SLACK_SECONDS
     if (reused) roots.delete(pid)
   }
-  const direct = processes.filter(
-    (entry) => roots.has(entry.pid) || roots.has(entry.leader) || entry.paths().includes(scopeDir),
-  )
+  const isMarked = markOf(scopeDir, processes)
+  const direct = processes.filter((entry) => roots.has(entry.pid) || roots.has(entry.leader) || isMarked(entry))
   const members = new Set(direct.map(({ pid }) => pid))
   const children = Map.groupBy(processes, ({ parent }) => parent)
   for (const pid of members) for (const child of children.get(pid) ?? []) members.add(child.pid)
@@ -51,6 +59,21 @@ export async function sweep(scopeDir: string): Promise<void> {
   await rm(scopeDir, { recursive: true, force: true, maxRetries: 5 })
 }
 
+/**
+ * A daemon keeps its variables when it leaves its parent, its session and its folder. Chromium writes its title over
+ * them, so naming the folder counts too, except at a terminal or in an older session: that is a user looking in.
+ */
+function markOf(scopeDir: string, processes: ProcessEntry[]): (entry: ProcessEntry) => boolean {
+  const openedAt = Number(readNote(scopeDir, OPENED_FILE)) - CLOCK_SLACK_SECONDS
+  const older = new Set(processes.filter(({ startedAt }) => startedAt < openedAt).map(({ pid }) => pid))
+  const variables = MARKERS.map((name) => `${name}=${scopeDir}/`)
+  return (entry) => {
+    if (older.has(entry.pid)) return false
+    const isOnlooker = entry.hasTerminal || older.has(entry.leader)
+    return (!isOnlooker && entry.paths().includes(scopeDir)) || entry.hasVariable(variables)
+  }
+}
+
 function remember(scopeDir: string, pid: number): void {
   try {
     adopt(scopeDir, pid)
@@ -68,7 +91,11 @@ function kill(pid: number): void {
 }
 
 function readRoots(scopeDir: string): Map<number, number> {
-  const path = join(scopeDir, ROOTS_FILE)
-  const lines = existsSync(path) ? readFileSync(path, 'utf8').matchAll(/^(\d+) ([\d.]+)\n/gm) : []
+  const lines = readNote(scopeDir, ROOTS_FILE).matchAll(/^(\d+) ([\d.]+)\n/gm)
   return new Map(Array.from(lines, ([, pid, adoptedAt]) => [Number(pid), Number(adoptedAt)]))
+}
+
+function readNote(scopeDir: string, name: string): string {
+  const path = join(scopeDir, name)
+  return existsSync(path) ? readFileSync(path, 'utf8') : ''
 }

@@ -7,6 +7,7 @@ export interface ProcessEntry {
   parent: number
   /** Its session on Linux, and its process group elsewhere. */
   leader: number
+  hasTerminal: boolean
   /** Seconds since boot. */
   startedAt: number
   /** CPU time so far: its own, and on Linux that of the children that it has waited for. */
@@ -15,6 +16,8 @@ export interface ProcessEntry {
   memoryBytes(): number | null
   /** Its arguments and, on Linux, its working folder. Never its environment. */
   paths(): string
+  /** Whether it was started with a `NAME=value` that begins with one of these. Only Linux tells, and nothing read is kept. */
+  hasVariable(beginnings: string[]): boolean
 }
 
 const TICKS_PER_SECOND = 100
@@ -37,11 +40,16 @@ function fromProc(name: string): ProcessEntry[] {
       pid: Number(name),
       parent: Number(fields[1]),
       leader: Number(fields[3]),
+      hasTerminal: fields[4] !== '0',
       startedAt: Number(fields[19]) / TICKS_PER_SECOND,
       cpuMs: { own: cpuFrom(11), children: cpuFrom(13) },
       memoryBytes: () => memoryFromProc(name),
       paths: () =>
         `${whileAlive(() => readFileSync(`/proc/${name}/cmdline`, 'utf8'))} ${whileAlive(() => readlinkSync(`/proc/${name}/cwd`))}`,
+      hasVariable(beginnings) {
+        const variables = `\0${whileAlive(() => readFileSync(`/proc/${name}/environ`, 'utf8'))}`
+        return beginnings.some((beginning) => variables.includes(`\0${beginning}`))
+      },
     },
   ]
 }
@@ -61,22 +69,24 @@ function whileAlive(read: () => string): string {
 }
 
 function fromPs(): ProcessEntry[] {
-  const table = execFileSync('ps', ['-axww', '-o', 'pid=,ppid=,pgid=,state=,rss=,time=,etime=,command='], {
+  const table = execFileSync('ps', ['-axww', '-o', 'pid=,ppid=,pgid=,tty=,state=,rss=,time=,etime=,command='], {
     encoding: 'utf8',
     maxBuffer: 1 << 26,
   })
   return table.split('\n').flatMap((line) => {
-    const [pid, parent, leader, state, rss, cpu = '', elapsed, ...command] = line.trim().split(/\s+/)
+    const [pid, parent, leader, terminal, state, rss, cpu = '', elapsed, ...command] = line.trim().split(/\s+/)
     if (!elapsed || state?.startsWith('Z')) return []
     return [
       {
         pid: Number(pid),
         parent: Number(parent),
         leader: Number(leader),
+        hasTerminal: !terminal?.startsWith('?'),
         startedAt: uptime() - secondsOf(elapsed),
         cpuMs: { own: secondsOf(cpu) * 1000, children: 0 },
         memoryBytes: () => Number(rss) * 1024,
         paths: () => command.join(' '),
+        hasVariable: () => false,
       },
     ]
   })

@@ -2,7 +2,7 @@ import { type ChildProcess, spawn, type SpawnOptions } from 'node:child_process'
 import { mkdirSync, mkdtempSync, realpathSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { delimiter, dirname, join } from 'node:path'
-import { adopt, membersOf, sweep } from './members.ts'
+import { adopt, membersOf, noteOpening, sweep } from './members.ts'
 import { ownModule } from './own-files.ts'
 
 /** A private temporary folder and the processes that run in it. Closing it, or the harness dying, ends them all. */
@@ -15,6 +15,7 @@ export class Scope {
 
   constructor() {
     tellReaper(`+${this.dir}`)
+    noteOpening(this.dir)
   }
 
   folder(name: string): string {
