@@ -1,27 +1,49 @@
 import { type Command, Option } from 'commander'
 import { describeDefault, type Setting } from '../setup/config/setting.ts'
-import { allSettings, settingGroups } from '../setup/config/settings/table.ts'
+import { commandsTaking } from '../setup/config/settings/by-command.ts'
+import { settingGroups } from '../setup/config/settings/table.ts'
 import { UsageError } from '../setup/config/usage-error.ts'
 
-/** Gives a command the flags of some settings. Each one sets its variable, which is how it reaches Vitest's workers. */
-export function addSettingFlags(
-  command: Command,
-  settings: Setting[] = allSettings.map(([, setting]) => setting),
-): Command {
-  for (const setting of settings) {
-    const { flag, env, help } = setting
-    if (!flag) continue
-    const shown = describeDefault(setting)
-    const option = new Option(flag, shown ? `${help} (default: ${shown})` : help)
-    if (settings.length === allSettings.length) option.helpGroup(`${groupOf(setting)}:`)
-    command.addOption(option).on(`option:${option.name()}`, (value?: string) => {
-      if (value?.trim() === '') throw new UsageError(`${option.long} is empty. Give it a value, or leave it out.`)
-      process.env[env] = value ?? '1'
-    })
+/** Gives a command the flags of the settings that it reads. Each sets its variable, which is how it reaches Vitest's workers. */
+export function addSettingFlags(command: Command): Command {
+  for (const [title, group] of Object.entries(settingGroups)) {
+    for (const [key, setting] of Object.entries<Setting>(group)) {
+      const { flag, env, help, isList } = setting
+      if (!flag || !commandsTaking(key).includes(command.name())) continue
+      const shown = describeDefault(setting)
+      const option = new Option(flag, shown ? `${help} (default: ${shown})` : help).helpGroup(`${title}:`)
+      if (isList) option.argParser((value, earlier: string[] | undefined) => [...(earlier ?? []), value])
+      command.addOption(option).on(`option:${option.name()}`, (value?: string) => {
+        if (value?.trim() === '') throw new UsageError(`${option.long} is empty. Give it a value, or leave it out.`)
+        process.env[env] = isList ? command.getOptionValue(option.attributeName()).join(',') : (value ?? '1')
+      })
+    }
   }
   return command
 }
 
-function groupOf(setting: Setting): string | undefined {
-  return Object.entries(settingGroups).find(([, group]) => Object.values<Setting>(group).includes(setting))?.[0]
+/** Commander would keep the last of two values, and call another command's flag unknown. */
+export function refuseStrayFlags({ commands }: Command): void {
+  const owned = commands.flatMap((command) => command.options.map((option) => ({ command, option })))
+  for (const { command, option } of owned) refuseSecondValue(command, option)
+  for (const [name, owners] of Map.groupBy(owned, ({ option }) => option.name())) {
+    const takers = owners.map(({ command }) => command.name()).sort()
+    for (const command of commands.filter((other) => !takers.includes(other.name()))) {
+      command.addOption(new Option(`--${name} [value]`).hideHelp()).on(`option:${name}`, () => {
+        throw new UsageError(
+          `"wirebench ${command.name()}" does not take --${name}. Leave it out, or use a command that does: ${takers.join(', ')}.`,
+        )
+      })
+    }
+  }
+}
+
+function refuseSecondValue(command: Command, option: Option): void {
+  let first: string | undefined
+  command.on(`option:${option.name()}`, (value?: string | null) => {
+    if (typeof value !== 'string' || Array.isArray(command.getOptionValue(option.attributeName()))) return
+    first ??= value
+    if (value !== first)
+      throw new UsageError(`${option.long} takes one value, and was given "${first}" and "${value}". Keep one of them.`)
+  })
 }

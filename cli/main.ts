@@ -6,6 +6,7 @@ import { messageOf, UsageError } from '../setup/config/usage-error.ts'
 import { describeBuild } from '../setup/evidence/environment.ts'
 import { sourceExtension } from '../setup/process/own-files.ts'
 import { EXIT } from './exit-codes.ts'
+import { refuseStrayFlags } from './flags.ts'
 
 /** The flags of the Owl Browser benchmark, whose command lines keep working. */
 const OLD_FLAGS: Record<string, string[]> = {
@@ -41,6 +42,7 @@ for (const file of readdirSync(folder).filter((name) => name.endsWith(sourceExte
   }
   register(program)
 }
+refuseStrayFlags(program)
 
 try {
   const [first = '--help', ...rest] = process.argv.slice(2)

@@ -1,9 +1,9 @@
 import type { Command } from 'commander'
 import { paint, plain, plural } from '../../reporters/terminal.ts'
-import { loadSettings } from '../../setup/config/load.ts'
 import { onInterrupt } from '../../setup/process/interrupts.ts'
 import { EXIT } from '../exit-codes.ts'
 import { addSettingFlags } from '../flags.ts'
+import { settingsFor } from '../idle-flags.ts'
 
 const MARKS = { ok: ['green', '✓'], note: ['yellow', '–'], failed: ['red', '✗'] } as const
 
@@ -13,7 +13,7 @@ export function register(program: Command): void {
     .description('Check Chromium, each stack and its dialect, the agents and the model endpoint. Exits 1 on a failure')
   addSettingFlags(command).action(async () => {
     onInterrupt()
-    const settings = await loadSettings()
+    const settings = await settingsFor(command)
     const { examine } = await import('../../setup/doctor/examine.ts')
     let failures = 0
     for await (const { status, subject, text, fix } of examine(settings)) {

@@ -1,6 +1,4 @@
 import type { Command } from 'commander'
-import { general } from '../../setup/config/settings/general.ts'
-import { stacks } from '../../setup/config/settings/stacks.ts'
 import { onInterrupt } from '../../setup/process/interrupts.ts'
 import { addSettingFlags } from '../flags.ts'
 
@@ -9,11 +7,9 @@ export function register(program: Command): void {
     .command('init')
     .description('Write a starter config, or the skeleton of a dialect. No file is overwritten')
     .option('--dialect [stack]', "Write a dialect from this stack's tools (default: your only stack)")
-  addSettingFlags(command, [general.configFile, stacks.mcpConfig, stacks.stacks]).action(
-    async ({ dialect }: { dialect?: string | true }) => {
-      onInterrupt()
-      const { initConfig, initDialect } = await import('../../setup/init/init.ts')
-      console.log(await (dialect ? initDialect(dialect === true ? undefined : dialect) : initConfig()))
-    },
-  )
+  addSettingFlags(command).action(async ({ dialect }: { dialect?: string | true }) => {
+    onInterrupt()
+    const { initConfig, initDialect } = await import('../../setup/init/init.ts')
+    console.log(await (dialect ? initDialect(dialect === true ? undefined : dialect) : initConfig()))
+  })
 }

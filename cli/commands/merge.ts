@@ -1,7 +1,6 @@
 import type { Command } from 'commander'
 import { describeResult } from '../../reporters/publisher.ts'
 import { loadSettings } from '../../setup/config/load.ts'
-import { general } from '../../setup/config/settings/general.ts'
 import { describeMerge, planMerge, writeMerge } from '../../setup/evidence/merge.ts'
 import { lockOutput } from '../../setup/evidence/output-lock.ts'
 import { EXIT } from '../exit-codes.ts'
@@ -9,7 +8,7 @@ import { addSettingFlags } from '../flags.ts'
 import { startSuite } from '../start-vitest.ts'
 
 export function register(program: Command): void {
-  addSettingFlags(program.command('merge'), [general.outputDir])
+  addSettingFlags(program.command('merge'))
     .description('Join the shards of an agentic run, and publish them as one')
     .argument('<OUTPUT...>', "Each shard's output folder")
     .action(async (shards: [string, ...string[]]) => {

@@ -1,6 +1,5 @@
 import type { Command } from 'commander'
 import { loadSettings } from '../../setup/config/load.ts'
-import { publishing } from '../../setup/config/settings/publishing.ts'
 import { EXIT } from '../exit-codes.ts'
 import { addSettingFlags } from '../flags.ts'
 import { outputArgument } from '../output-argument.ts'
@@ -12,7 +11,7 @@ export function register(program: Command): void {
     .command('publish')
     .description('Upload an output folder to S3_BUCKET, and invalidate CloudFront')
     .addArgument(outputArgument())
-  addSettingFlags(command, Object.values(publishing)).action(async (output?: string) => {
+  addSettingFlags(command).action(async (output?: string) => {
     const settings = await loadSettings({ ...process.env, ...(output && { OUTPUT_DIR: output }) })
     const { upload } = await import('../../reporters/upload/upload.ts')
     const { state, text } = await upload(settings)

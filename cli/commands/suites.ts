@@ -1,10 +1,11 @@
 import type { Command } from 'commander'
 import { describeResult, type SuiteResult } from '../../reporters/publisher.ts'
-import { loadSettings, type Settings } from '../../setup/config/load.ts'
+import type { Settings } from '../../setup/config/load.ts'
 import { SUITE_IDS, type SuiteId } from '../../setup/evidence/run-folder.ts'
 import { onInterrupt } from '../../setup/process/interrupts.ts'
 import { EXIT } from '../exit-codes.ts'
 import { addSettingFlags } from '../flags.ts'
+import { settingsFor } from '../idle-flags.ts'
 import { startSuite } from '../start-vitest.ts'
 
 const ABOUT: Record<SuiteId, string> = {
@@ -16,15 +17,15 @@ const ABOUT: Record<SuiteId, string> = {
 }
 
 export function register(program: Command): void {
-  for (const suite of SUITE_IDS)
-    addSettingFlags(program.command(suite).description(ABOUT[suite])).action(() => runSuites([suite]))
-  addSettingFlags(program.command('all').description('Run every suite, one after another')).action(() =>
-    runSuites([...SUITE_IDS]),
-  )
+  const add = (name: string, about: string, suites: SuiteId[]): void => {
+    const command = addSettingFlags(program.command(name).description(about))
+    command.action(async () => runSuites(suites, await settingsFor(command)))
+  }
+  for (const suite of SUITE_IDS) add(suite, ABOUT[suite], [suite])
+  add('all', 'Run every suite, one after another', [...SUITE_IDS])
 }
 
-async function runSuites(suites: SuiteId[]): Promise<void> {
-  const settings = await loadSettings()
+async function runSuites(suites: SuiteId[], settings: Settings): Promise<void> {
   if (settings.dryRun) return planOnly(suites, settings)
   let code: number = EXIT.valid
   for (const suite of suites) {

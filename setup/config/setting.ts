@@ -5,6 +5,8 @@ export interface ValueType<Value> {
   schema: z.ZodType<Value>
   /** Completes "expected …". */
   expected: string
+  /** Its flag can be repeated, and the values add up. */
+  isList?: boolean
 }
 
 export interface Setting<Value = unknown> extends ValueType<Value> {
@@ -85,5 +87,6 @@ export function listOf<Item>(item: ValueType<Item>): ValueType<Item[]> {
   return {
     schema: z.preprocess(split, z.array(item.schema).min(1)).transform((items) => [...new Set(items)]),
     expected: item === text ? 'a comma-separated list' : `a comma-separated list, each ${item.expected}`,
+    isList: true,
   }
 }

@@ -65,7 +65,7 @@ export const general = {
   shard: setting(shard, {
     env: 'WIREBENCH_SHARD',
     flag: '--shard <i/n>',
-    help: "Measure this share of the agentic suite's blocks, such as 2/4",
+    help: "Measure this share of a suite's blocks, such as 2/4",
   }),
   jobs: setting(wholeNumber(1), {
     env: 'WIREBENCH_JOBS',

@@ -25,6 +25,8 @@ type Intersection<Union> = (Union extends unknown ? (member: Union) => void : ne
   : never
 type Table = Intersection<(typeof settingGroups)[keyof typeof settingGroups]>
 
+export type SettingKey = keyof Table
+
 export type SettingValues = { [Key in keyof Table]: Table[Key] extends Setting<infer Value> ? Value : never }
 
 export const allSettings: [key: string, setting: Setting][] = Object.values(settingGroups).flatMap((group) =>

@@ -1,0 +1,63 @@
+import type { Command } from 'commander'
+import { loadSettings, type Settings } from '../setup/config/load.ts'
+import { allSettings, type SettingKey } from '../setup/config/settings/table.ts'
+import { UsageError } from '../setup/config/usage-error.ts'
+
+interface Need {
+  of: SettingKey[]
+  isMet(settings: Settings): boolean | Promise<boolean>
+  /** Completes "--flag does nothing …". */
+  otherwise: string
+}
+
+/** `--resume` and `--dry-run` beside a replay are refused when the settings are loaded. */
+const READ_BY_REPLAY = ['replay', 'outputDir', 'configFile', 'strict', 'jobs', 'forceUpload', 'uploadEvidence']
+
+const NEEDS: Need[] = [
+  {
+    of: ['baseUrl', 'models', 'liftResultLimits', 'maxTokens', 'maxCost'],
+    isMet: usesModel,
+    otherwise:
+      'here, as no agent uses a model. Name one that does, as in --agents chat-loop, or give --base-url with no agents named',
+  },
+  {
+    of: ['sitesFile'],
+    isMet: ({ groups }) => groups.includes('sites'),
+    otherwise: 'without the sites group. Add sites to WIREBENCH_GROUPS (--groups), or leave the flag out',
+  },
+  {
+    of: ['forceUpload', 'uploadEvidence'],
+    isMet: ({ s3Bucket }) => s3Bucket !== undefined,
+    otherwise: 'without a bucket to upload to. Set S3_BUCKET, or leave the flag out',
+  },
+]
+
+/** Loads the settings for a command, and refuses a flag that the other settings leave with nothing to do. */
+export async function settingsFor(command: Command): Promise<Settings> {
+  const settings = await loadSettings()
+  await refuseIdleFlags(command, settings)
+  return settings
+}
+
+export async function refuseIdleFlags(command: Command, settings: Settings): Promise<void> {
+  const given = command.options.filter((option) => command.getOptionValueSource(option.attributeName()) === 'cli')
+  const replays =
+    settings.replay !== undefined && command.options.some(({ long, hidden }) => long === '--replay' && !hidden)
+  for (const [key, { flag }] of allSettings) {
+    const name = given.find(({ flags }) => flags === flag)?.long
+    if (!name) continue
+    if (replays && !READ_BY_REPLAY.includes(key)) {
+      throw new UsageError(
+        `${name} does nothing beside WIREBENCH_REPLAY (--replay), which grades a stored run as it was planned. Give only one of them.`,
+      )
+    }
+    const need = NEEDS.find(({ of }) => of.some((own) => own === key))
+    if (need && !(await need.isMet(settings))) throw new UsageError(`${name} does nothing ${need.otherwise}.`)
+  }
+}
+
+async function usesModel({ agents, baseUrl }: Settings): Promise<boolean> {
+  if (!agents) return baseUrl !== undefined
+  const { loadAgent } = await import('../setup/agents/selection.ts')
+  return (await Promise.all(agents.map(loadAgent))).some(({ protocol }) => protocol)
+}
