@@ -9,8 +9,6 @@ type OwnGate = Omit<Gate, 'suite'>
 /** Chance alone takes a quiet machine close to the target, so the gate leaves it room. */
 const NOISE_LIMIT = 2 * NOISE_TARGET
 
-const ADVICE = 'Measure on a quieter machine, or with more --iterations.'
-
 export function benchGates(document: Benchmark, comparisons: Comparison[]): OwnGate[] {
   if (isOfFirstScoring([document.harness, document.concurrency.harness])) {
     const judged = comparisons.filter(({ noise }) => noise && noise.twin.completed >= FEWEST_UNITS)
@@ -47,11 +45,13 @@ function shortfalls({ iterations }: Benchmark, comparisons: Comparison[]): strin
 interface Check {
   found: string
   isOver: boolean
+  advice: string
 }
 
 function noiseGate(checks: Check[]): OwnGate[] {
   const found = checks.map((check) => check.found).join(' ')
-  return found ? [gate('low_noise', checks.some(({ isOver }) => isOver) && `${found} ${ADVICE}`, found)] : []
+  const failures = checks.filter(({ isOver }) => isOver).map((check) => `${check.found} ${check.advice}`)
+  return found ? [gate('low_noise', failures.join(' '), found)] : []
 }
 
 function gapCheck(comparisons: Comparison[]): Check[] {
@@ -59,7 +59,7 @@ function gapCheck(comparisons: Comparison[]): Check[] {
   if (gaps.length === 0) return []
   const widest = Math.max(...gaps)
   const found = `The full cycles of an arm that was entered twice differ by ${count(widest * 100, 1)}%, and the limit is ${NOISE_LIMIT * 100}%.`
-  return [{ found, isOver: widest > NOISE_LIMIT }]
+  return [{ found, isOver: widest > NOISE_LIMIT, advice: 'Measure on a quieter machine, or with more --iterations.' }]
 }
 
 /** Only a run's first reading is judged: the later ones hold its own work, and so grow with the size of the run. */
@@ -78,6 +78,7 @@ function loadCheck({ harness, load, concurrency }: Benchmark): Check[] {
       ? {
           found: `The load average at ${what} was ${count(first.before, 2)}, and the limit is ${cores}, one for each core.`,
           isOver: first.before > cores,
+          advice: 'Measure when the machine is quiet.',
         }
       : [],
   )
