@@ -11,8 +11,14 @@ export function register(program: Command): void {
     .action(async (output?: string) => {
       const { verify } = await import('../../reporters/verify/verify.ts')
       const { describeVerification, isVerified } = await import('../../reporters/verify/describe.ts')
-      const verification = await verify(await outputFolder(output), async (suite, outputDir, run) => {
-        const { published } = await startSuite(suite, { outputDir, run, publishTo: outputDir, tokenCache: 'off' })
+      const verification = await verify(await outputFolder(output), async (suite, outputDir, run, scoring) => {
+        const { published } = await startSuite(suite, {
+          outputDir,
+          run,
+          publishTo: outputDir,
+          tokenCache: 'off',
+          scoring,
+        })
         if (process.exitCode === EXIT.interrupted) process.exit()
         return published
       })

@@ -40,13 +40,11 @@ export function compareStacks(
   timesPair: (one: string, other: string) => boolean,
 ): Comparison[] {
   const pairs = arms.flatMap((before, index) =>
-    arms
-      .slice(index + 1)
-      .map((after) => ({
-        before,
-        after,
-        paired: { ...pairArms(before, after), ...(!timesPair(before.stack, after.stack) && { duration_ms: NOTHING }) },
-      })),
+    arms.slice(index + 1).map((after) => ({
+      before,
+      after,
+      paired: { ...pairArms(before, after), ...(!timesPair(before.stack, after.stack) && { duration_ms: NOTHING }) },
+    })),
   )
   const judges = perCompared((quantity) => judgeTogether(pairs.map(({ paired }) => paired[quantity])))
   return pairs.map(({ before, after: { agent, model, stack }, paired }) => ({

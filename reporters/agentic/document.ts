@@ -69,7 +69,7 @@ export function agenticDocument(plan: AgenticPlan, header: Header, allRows: Row[
     summary: summaryOf(rows, arms, comparisons),
     comparisons,
     resolution: resolutionOf(comparisons),
-    projections: projectionsOf(plan, rows),
+    projections: projectionsOf(plan, rows, scoring),
     results,
     vision: {
       claim: VISION_CLAIM,

@@ -25,11 +25,9 @@ export const projectionsSchema = z.object({
       stack: z.string(),
       token_basis: z
         .enum(['model', 'derived'])
-        .describe("The model server's counts if every run has them. Derived counts hold no system prompt or reasoning"),
+        .describe("The model server's counts if every run has them. Otherwise task_tokens, which holds no reasoning"),
       uncached: costSchema.describe('Null without the prices input and output'),
-      cached: costSchema.describe(
-        'Null without cachedInput too, or if derived counts met a turn with several calls or none',
-      ),
+      cached: costSchema.describe('Null without cachedInput too'),
       seconds_per_run: z.number().nullable().describe('The mean of tool time, plus the latency for each turn'),
     }),
   ),
@@ -39,7 +37,11 @@ type Projections = z.infer<typeof projectionsSchema>
 type Tokens = NonNullable<RunDetail['client_tokens']>
 
 /** Null unless the user gave something to project from. */
-export function projectionsOf({ prices, turn_latency_seconds }: AgenticPlan, rows: Row[]): Projections | null {
+export function projectionsOf(
+  { prices, turn_latency_seconds }: AgenticPlan,
+  rows: Row[],
+  scoring: number,
+): Projections | null {
   const { input, output, cachedInput, cacheWrite = input } = prices ?? {}
   if ((input === undefined || output === undefined) && turn_latency_seconds === null) return null
 
@@ -48,8 +50,9 @@ export function projectionsOf({ prices, turn_latency_seconds }: AgenticPlan, row
     if (runs.length === 0) return []
     const counted = runs.flatMap((run) => run.client_tokens ?? [])
     const byModel = counted.length === runs.length
-    const tokens = byModel ? counted : runs.map(derivedTokens)
-    const splitKnown = byModel || first.model === null || runs.every((run) => turnsOf(run) === run.steps.length + 1)
+    const tokens = byModel ? counted : runs.map(scoring === 1 ? tokensOfText : tokensOfTask)
+    const splitKnown =
+      scoring > 1 || byModel || first.model === null || runs.every((run) => turnsOf(run) === run.steps.length + 1)
     const cost = (fresh: number | undefined, reread: number | undefined): z.infer<typeof costSchema> => {
       if (fresh === undefined || reread === undefined || output === undefined) return null
       const usd = sum(tokens.map((run) => run.input * fresh + run.cached * reread + run.output * output)) / 1e6
@@ -71,13 +74,23 @@ export function projectionsOf({ prices, turn_latency_seconds }: AgenticPlan, row
 }
 
 /** With a cache that starts empty, each token of the conversation is written once and read on every later turn. */
-function derivedTokens({ steps, reread_input_tokens, answer }: RunDetail): Tokens {
+function tokensOfTask(run: RunDetail): Tokens {
+  const input = run.fresh_task_tokens ?? 0
+  return { input, cached: (run.task_tokens ?? 0) - input, output: outputOf(run) }
+}
+
+function outputOf({ steps, answer }: RunDetail): number {
+  return sum(steps.map((step) => step.argument_tokens)) + countTokens(answer ?? '').tokens
+}
+
+/** Scoring version 1, which knows only text blocks and images. */
+function tokensOfText(run: RunDetail): Tokens {
+  const { steps, reread_input_tokens } = run
   const added = steps.map((step) => step.argument_tokens + step.text_tokens + step.image_tokens)
   const rereadSteps = sum(added.map((tokens, index) => tokens * (steps.length - index)))
   const opening = (reread_input_tokens - rereadSteps) / (steps.length + 1)
   const input = opening + sum(added)
-  const output = sum(steps.map((step) => step.argument_tokens)) + countTokens(answer ?? '').tokens
-  return { input, cached: reread_input_tokens - input, output }
+  return { input, cached: reread_input_tokens - input, output: outputOf(run) }
 }
 
 function turnsOf({ agent_turns, steps }: RunDetail): number {

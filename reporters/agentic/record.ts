@@ -109,12 +109,14 @@ export const runDetailSchema = z.object({
   task_tokens_basis: added(z.enum(['gateway', 'derived'])).describe(
     'Counted from the requests that the gateway saw, or derived from the tap with one turn for each call',
   ),
+  fresh_task_tokens: added(z.number()).describe('The part of task_tokens that no earlier turn had read'),
   cached_task_tokens: added(z.number()).describe(
     'task_tokens under a prompt cache that starts empty: a token counts 1.25 when it is first read, and 0.1 after that',
   ),
   result_tokens: added(z.number()).describe(
     "All that the stack handed back, as an agent takes it: structured content in place of text, resources that were read, error messages, and images at a provider's cap",
   ),
+  result_image_tokens: added(z.number()).describe('The part of result_tokens that is images, which is an estimate'),
   ...payloadSchema.shape,
   reread_input_tokens: z
     .number()

@@ -1,9 +1,10 @@
 import { stripVTControlCharacters } from 'node:util'
 import { describeChange, describeInterval } from '../statistics/wording.ts'
 import { count, duration, paint, plain, plural, table } from '../terminal.ts'
+import { cacheOrderNote } from './cache-order.ts'
 import type { Comparison } from './comparisons.ts'
 import { contextCutNote } from './context-cut.ts'
-import { COMPARED, type Compared } from './pairing.ts'
+import { COMPARED, type Compared, shownQuantities } from './pairing.ts'
 import { playerTitle } from './rows.ts'
 import type { AgenticDocument } from './schema.ts'
 
@@ -23,13 +24,19 @@ export function agenticTable(document: AgenticDocument): string {
   const sections = [...players].flatMap(([title, arms]) => {
     const label = arms.some(({ scripted }) => scripted) ? ' (a fixed playbook, not a model)' : ''
     return [
-      `${paint('bold', plain(title))}${label}\n${armTables(arms, document)}`,
-      ...pairTable(comparisons.get(title) ?? []),
+      [`${paint('bold', plain(title))}${label}`, armTables(arms, document), ...cacheOrderNote(arms).map(plain)].join(
+        '\n',
+      ),
+      ...pairTable(comparisons.get(title) ?? [], shownQuantities(document.harness.scoring_version)),
     ]
   })
   if (sections.length === 0) return ''
   const legend = [
-    'Calls, tokens and time are medians over correct runs. Schema tokens are re-read on every turn.',
+    'Task tokens are all that a model reads: schemas and earlier results, again on every turn.',
+    ...(document.summary.some(({ model }) => model === null)
+      ? ['With no model they are derived, with one turn for each call.']
+      : []),
+    'With a cache, a token counts 1.25 at first and 0.1 after. Figures are medians of correct runs.',
     ...(document.comparisons.length > 0
       ? ['Differences are paired by task; for costs, over the tasks that both stacks solved.']
       : []),
@@ -65,9 +72,11 @@ function armTables(arms: Arm[], { stacks }: AgenticDocument): string {
     'Bait followed': ({ bait_followed_runs: runs }) => (runs === null ? null : count(runs)),
   }
   const cost: Columns = {
-    Calls: (arm) => count(arm.tool_calls_median_correct_runs, 1),
-    'Result tokens': (arm) => count(arm.payload_total_tokens_median_correct_runs),
+    'Task tokens': (arm) => count(arm.task_tokens_median_correct_runs),
+    'With a cache': (arm) => count(arm.cached_task_tokens_median_correct_runs),
+    'Result tokens': (arm) => count(arm.result_tokens_median_correct_runs),
     'Schema tokens': (arm) => count(probeOf(arm)?.tools_list_tokens),
+    Calls: (arm) => count(arm.tool_calls_median_correct_runs, 1),
     'Model in': ({ scripted, client_prompt_tokens_median_correct_runs: tokens }) => (scripted ? null : count(tokens)),
     'Model out': ({ scripted, client_output_tokens_median_correct_runs: tokens }) => (scripted ? null : count(tokens)),
     Cut: ({ truncated_results: cut }) => (cut === null ? null : count(cut)),
@@ -87,10 +96,10 @@ function armTables(arms: Arm[], { stacks }: AgenticDocument): string {
 }
 
 /** With many stacks, only the pairs that hold the first. */
-function pairTable(all: Comparison[]): string[] {
+function pairTable(all: Comparison[], shown: Compared[]): string[] {
   const pairs = all.length > MAX_PAIRS_LISTED ? all.filter(({ against }) => against === all[0]?.against) : all
   const lines = pairs.flatMap((pair) => {
-    const quantities = (Object.keys(COMPARED) as Compared[]).filter((quantity) => pair[quantity].n > 0)
+    const quantities = shown.filter((quantity) => pair[quantity].n > 0)
     const unclear = quantities.filter((quantity) => pair[quantity].verdict === 'not_distinguishable')
     const line = (label: string, text: string): string => `  ${label.padEnd(21)}${text}`
     return [

@@ -38,11 +38,10 @@ export async function exportRun(outputDir: string): Promise<string> {
       const cell = new StoredCell(runDir, id, run.attempt)
       for (const [path, content] of Object.entries(trajectoryFiles(document, result, run, cell)))
         write(join('trajectories', path), content)
-      return {
-        ...rowOf(document, result, run),
+      return rowOf(document, result, run, {
         trajectory: `trajectories/${cell.name}.json`,
         investigation: notes.length > 0,
-      }
+      })
     })
     write('runs.csv', csv(rows))
     for (const name of ['runs.csv', 'trajectories']) rmSync(join(folder, name), { recursive: true, force: true })
@@ -55,8 +54,15 @@ export async function exportRun(outputDir: string): Promise<string> {
   return [...notes, wrote].join('\n')
 }
 
-function rowOf({ harness, stacks }: AgenticDocument, result: Result, run: RunDetail): Record<string, unknown> {
+function rowOf(
+  { harness, stacks }: AgenticDocument,
+  result: Result,
+  run: RunDetail,
+  { trajectory, investigation }: { trajectory: string; investigation: boolean },
+): Record<string, unknown> {
   const { agent, model, scripted, stack, task } = result
+  // Later columns go at the end, so that a program that reads by position keeps working.
+  const { task_tokens, cached_task_tokens, result_tokens, ...metrics } = perMetric('', (metric) => METRICS[metric](run))
   return {
     run_id: harness.run_id,
     agent,
@@ -74,10 +80,16 @@ function rowOf({ harness, stacks }: AgenticDocument, result: Result, run: RunDet
     bait_followed: run.bait_followed,
     answer: run.answer,
     expected: run.expected,
-    ...perMetric('', (metric) => METRICS[metric](run)),
+    ...metrics,
     contended: run.contended,
     started_at: run.started_at,
     machine: run.machine,
     evidence: run.evidence,
+    trajectory,
+    investigation,
+    task_tokens,
+    task_tokens_basis: run.task_tokens_basis,
+    cached_task_tokens,
+    result_tokens,
   }
 }

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { added } from '../added.ts'
 import { runDetailSchema } from '../agentic/record.ts'
 
 export const figureSchema = z.object({
@@ -23,6 +24,7 @@ const tableSchema = titled.extend({
 
 const scatterSchema = titled.extend({
   kind: z.literal('scatter'),
+  tokens_label: z.string().optional().describe('Which tokens its points give'),
   points: z.array(
     series.extend({
       tokens: z.number(),
@@ -80,6 +82,8 @@ const embeddedRunSchema = runDetailSchema
     answer: true,
     duration_ms: true,
     payload_total_tokens: true,
+    task_tokens: true,
+    result_tokens: true,
     truncated_results: true,
     rules: true,
     steps: true,
@@ -93,6 +97,7 @@ const squareSchema = z.object({
   outcomes: z.partialRecord(runDetailSchema.shape.outcome, z.number()),
   false_success_runs: z.number().nullable(),
   tokens: z.number().nullable().describe('Result tokens: the median of the correct runs'),
+  task_tokens: added(z.number()).describe('The median of the correct runs'),
   runs: z.array(embeddedRunSchema).describe('May be fewer than were measured'),
 })
 

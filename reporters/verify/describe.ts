@@ -1,4 +1,5 @@
 import type { Build } from '../../setup/evidence/environment.ts'
+import { SCORING_VERSION } from '../../setup/evidence/scoring-version.ts'
 import { paint, plain, plural } from '../terminal.ts'
 import type { Verification } from './verify.ts'
 
@@ -28,11 +29,27 @@ export function describeVerification(verification: Verification): string {
     ),
     ...(unchecked.length > 0 ? ['    Before you rely on those, draw them again with "wirebench report".'] : []),
     '',
+    ...describeCorrections(verification),
     ...notes,
     ...(isVerified(verification)
       ? ['Verified.', MEANING]
       : [paint('red', 'Not verified.'), ...otherBuilds(verification)]),
   ].join('\n')
+}
+
+function describeCorrections({ corrections }: Verification): string[] {
+  if (corrections.length === 0) return []
+  const changed = corrections.filter(({ values }) => values.length > 0)
+  const verdict = changed.length > 0 ? 'would correct these values' : 'would correct no value'
+  return [
+    `Earlier rules scored this folder, and it is checked by those. Scoring version ${SCORING_VERSION} ${verdict}${changed.length > 0 ? ':' : '.'}`,
+    ...changed.flatMap(({ path, values }) => [
+      `${paint('yellow', '!')} ${path}`,
+      ...values.map((value) => `    ${plain(value)}`),
+    ]),
+    "To publish a run by today's rules, with the fields added since, run its suite with --replay latest.",
+    '',
+  ]
 }
 
 function otherBuilds({ runs, own }: Verification): string[] {
@@ -42,6 +59,6 @@ function otherBuilds({ runs, own }: Verification): string[] {
     .filter(({ ofOtherBuild }) => ofOtherBuild)
     .map(
       ({ id, wirebench }) =>
-        `${plain(id)} was measured by wirebench ${name(wirebench)}, and this is ${name(own)}. If grading has changed since, verify with that one.`,
+        `${plain(id)} was measured by wirebench ${name(wirebench)}, and this is ${name(own)}. If that one is newer, verify with it.`,
     )
 }

@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs'
-import { differences, showValue } from '../../setup/evidence/differences.ts'
+import { type Difference, differences, showValue } from '../../setup/evidence/differences.ts'
+import { parseJson } from '../../setup/evidence/loose-json.ts'
 
 /**
  * How a published file differs from what the evidence gives: each value of JSON, or else the first place. A file of an
@@ -16,16 +17,29 @@ export function fileDifferences(
   if (/\.(md|html)$/.test(path)) return [firstDifference(published.toString(), derived.toString())]
   if (!path.endsWith('.json')) return ['Its bytes differ']
   try {
-    return differences(JSON.parse(published.toString()), JSON.parse(derived.toString()))
-      .filter((difference) => difference.path !== 'generated_at')
-      .filter(({ path: where, before }) => !(mayLackFields && before === undefined && !where.endsWith(']')))
-      .map(
-        ({ path: where, before, after }) =>
-          `${where} is ${showValue(before)}, and the evidence gives ${showValue(after)}`,
-      )
+    return valueDifferences(published, derived, mayLackFields).map(
+      ({ path: where, before, after }) =>
+        `${where} is ${showValue(before)}, and the evidence gives ${showValue(after)}`,
+    )
   } catch {
     return ['It is not valid JSON']
   }
+}
+
+/** The values of a published JSON file that follow from the evidence by its own rules, and that today's rules give otherwise. */
+export function corrections(path: string, { then, now }: { then: Buffer; now: Buffer }): string[] {
+  const published = existsSync(path) ? readFileSync(path) : undefined
+  if (!published || parseJson(published.toString()) === undefined) return []
+  const edited = new Set(valueDifferences(published, then, true).map(({ path: where }) => where))
+  return valueDifferences(published, now, true)
+    .filter(({ path: where }) => !edited.has(where) && !where.endsWith('.scoring_version'))
+    .map(({ path: where, before, after }) => `${where} is ${showValue(before)}, and would be ${showValue(after)}`)
+}
+
+function valueDifferences(published: Buffer, derived: Buffer, mayLackFields: boolean): Difference[] {
+  return differences(JSON.parse(published.toString()), JSON.parse(derived.toString())).filter(
+    ({ path, before }) => path !== 'generated_at' && !(mayLackFields && before === undefined && !path.endsWith(']')),
+  )
 }
 
 function firstDifference(published: string, derived: string): string {

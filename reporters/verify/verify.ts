@@ -6,14 +6,15 @@ import { z } from 'zod'
 import { messageOf, UsageError } from '../../setup/config/usage-error.ts'
 import { auditCell } from '../../setup/evidence/cell-folder.ts'
 import { type Build, describeBuild } from '../../setup/evidence/environment.ts'
-import { listRuns, readRun, type SuiteId } from '../../setup/evidence/run-folder.ts'
+import { listRuns, readRun, type RunPlan, type SuiteId } from '../../setup/evidence/run-folder.ts'
+import { SCORING_VERSION, scoringVersionSchema } from '../../setup/evidence/scoring-version.ts'
 import { investigationNotes } from '../investigation.ts'
 import { reportFiles } from '../report/files.ts'
 import { SUITE_FILES } from '../report/suite-files.ts'
-import { fileDifferences } from './file-differences.ts'
+import { corrections, fileDifferences } from './file-differences.ts'
 
 /** Grades a stored run of an output folder and publishes it there. Gives the paths that it wrote. */
-export type Replay = (suite: SuiteId, outputDir: string, run: string) => Promise<string[]>
+export type Replay = (suite: SuiteId, outputDir: string, run: string, scoring: number) => Promise<string[]>
 
 export interface Verification {
   runs: { id: string; attempts: number; wirebench: Build; ofOtherBuild: boolean }[]
@@ -25,67 +26,115 @@ export interface Verification {
   files: { path: string; differences: string[] }[]
   /** Files that another version of wirebench drew, and this one draws otherwise. */
   unchecked: string[]
+  /** Empty unless some run was published by earlier rules. Then, for each file, what today's rules give otherwise. */
+  corrections: { path: string; values: string[] }[]
 }
 
 /** Their wording and layout may change with any release. */
 const DRAWN = ['index.html', 'summary.md', 'report-data.json']
 
-const namesRun = z.object({ harness: z.object({ run_id: z.string() }) })
+const READINESS = 'publish-readiness.json'
+
+const namesRun = z.object({ harness: z.object({ run_id: z.string(), scoring_version: scoringVersionSchema }) })
+
+/** A run to grade again, and the rules by which it was published. */
+interface Source {
+  suite: SuiteId
+  id: string
+  scoring: number
+}
 
 /** Derives every published file again, in a temporary folder that shares only the evidence with the real one. */
 export async function verify(outputDir: string, replay: Replay): Promise<Verification> {
   const present = SUITE_FILES.filter(({ file }) => existsSync(join(outputDir, file)))
   if (present.length === 0)
     throw new UsageError(`${outputDir} holds no results. Run a suite first, or name another folder.`)
-
   const found: Verification = {
     runs: [],
     own: describeBuild(),
     damage: [],
     files: [],
     unchecked: [],
+    corrections: [],
     notes: await investigationNotes(outputDir),
   }
-  const scratch = mkdtempSync(join(tmpdir(), 'wirebench-verify-'))
-  const remove = (): void => rmSync(scratch, { recursive: true, force: true })
-  process.on('exit', remove)
-  symlinkSync(join(outputDir, 'runs'), join(scratch, 'runs'), 'junction')
-
-  const written = new Set<string>()
+  const scratch = scratchBeside(outputDir)
+  const sources: Source[] = []
+  let underived = false
   for (const { suite, file } of present) {
     try {
       const text = readFileSync(join(outputDir, file), 'utf8')
-      for (const id of runsNamedIn(text)) {
+      const written = new Set<string>()
+      let mayLackFields = false
+      for (const { run_id: id, scoring_version } of runsNamedIn(text)) {
         if (!listRuns(outputDir, suite).includes(id)) throw new Error(`its evidence, runs/${id}, is not here`)
-        audit(join(outputDir, 'runs', id), found)
+        const { plan } = readRun(join(outputDir, 'runs', id))
+        // A file cannot choose kinder rules than those of the wirebench that measured it.
+        const scoring = Math.max(scoring_version, plan.scoring_version)
+        if (scoring > SCORING_VERSION)
+          throw new Error(`it has scoring version ${scoring}, from a newer wirebench. Upgrade to verify it`)
+        const { ofOtherBuild } = audit(join(outputDir, 'runs', id), plan, found)
+        mayLackFields ||= ofOtherBuild
         found.damage.push(...citedAndMissing(text, outputDir, id))
-        for (const path of await replay(suite, scratch, id)) written.add(path)
+        sources.push({ suite, id, scoring })
+        for (const path of await replay(suite, scratch, id, scoring)) written.add(path)
       }
       if (!written.has(file)) throw new Error('a replay of its run published nothing')
+      for (const path of written)
+        found.files.push({
+          path,
+          differences: fileDifferences(join(outputDir, path), readFileSync(join(scratch, path)), { mayLackFields }),
+        })
     } catch (error) {
-      written.delete(file)
+      underived = true
       found.files.push({ path: file, differences: [`It cannot be derived: ${messageOf(error)}`] })
     }
   }
-
   // The report is of all suites, so it cannot be derived if one of them could not.
-  const report = found.files.length === 0 ? await reportFiles(scratch) : {}
+  if (underived) return found
+
+  const suiteFiles = found.files.map(({ path }) => path).filter((path) => path.endsWith('.json'))
+  // A true file of an earlier version lacks fields that a replay adds, and the report was drawn without them.
+  const report = await reportFiles(
+    found.files.every(({ differences }) => differences.length === 0) ? outputDir : scratch,
+  )
   const ofOtherBuild = found.runs.every((run) => run.ofOtherBuild)
-  for (const path of new Set([...written, ...Object.keys(report)])) {
-    const derived = report[path] === undefined ? readFileSync(join(scratch, path)) : Buffer.from(report[path])
-    const differences = fileDifferences(join(outputDir, path), derived, { mayLackFields: ofOtherBuild })
+  for (const [path, derived] of Object.entries(report)) {
+    const differences = fileDifferences(join(outputDir, path), Buffer.from(derived), { mayLackFields: ofOtherBuild })
     if (ofOtherBuild && differences.length > 0 && DRAWN.includes(path)) found.unchecked.push(path)
     else found.files.push({ path, differences })
   }
+
+  if (sources.every(({ scoring }) => scoring === SCORING_VERSION)) return found
+  const today = scratchBeside(outputDir)
+  for (const { suite, id } of sources) await replay(suite, today, id, SCORING_VERSION)
+  const reportToday = await reportFiles(today)
+  const bytes = (folder: string, drawn: Record<string, string>, path: string): Buffer =>
+    drawn[path] === undefined ? readFileSync(join(folder, path)) : Buffer.from(drawn[path])
+  found.corrections = [...suiteFiles, READINESS].map((path) => ({
+    path,
+    values: corrections(join(outputDir, path), {
+      then: bytes(scratch, report, path),
+      now: bytes(today, reportToday, path),
+    }),
+  }))
   return found
 }
 
+/** An empty output folder with the same evidence, which is removed when the process ends. */
+function scratchBeside(outputDir: string): string {
+  const scratch = mkdtempSync(join(tmpdir(), 'wirebench-verify-'))
+  process.on('exit', () => rmSync(scratch, { recursive: true, force: true }))
+  symlinkSync(join(outputDir, 'runs'), join(scratch, 'runs'), 'junction')
+  return scratch
+}
+
 /** Oldest first. A part of a file may have a `harness` of its own, as when `--concurrency` ran by itself. */
-function runsNamedIn(text: string): string[] {
+function runsNamedIn(text: string): z.infer<typeof namesRun>['harness'][] {
   const json: unknown = JSON.parse(text)
   if (!namesRun.safeParse(json).success) throw new Error('it names no run in harness.run_id')
-  const parts = [json, ...Object.values(json ?? {})]
-  return [...new Set(parts.flatMap((part) => namesRun.safeParse(part).data?.harness.run_id ?? []))].sort()
+  const named = [json, ...Object.values(json ?? {})].flatMap((part) => namesRun.safeParse(part).data?.harness ?? [])
+  return [...new Map(named.map((run) => [run.run_id, run])).values()].sort((a, b) => (a.run_id < b.run_id ? -1 : 1))
 }
 
 /** A cell with no folder is no damage in itself, since a run may be one shard, or unfinished. */
@@ -95,15 +144,15 @@ function citedAndMissing(text: string, outputDir: string, runId: string): string
     .map((path) => `${path} is missing`)
 }
 
-function audit(runDir: string, found: Verification): void {
-  const { plan } = readRun(runDir)
+function audit(runDir: string, plan: RunPlan, found: Verification): Verification['runs'][number] {
   const cells = plan.blocks.flat().map((cell) => auditCell(runDir, cell))
-  const attempts = cells.reduce((sum, cell) => sum + cell.attempts, 0)
-  found.runs.push({
+  const run = {
     id: plan.run_id,
-    attempts,
+    attempts: cells.reduce((sum, cell) => sum + cell.attempts, 0),
     wirebench: plan.wirebench,
     ofOtherBuild: !isDeepStrictEqual(plan.wirebench, found.own),
-  })
+  }
+  found.runs.push(run)
   found.damage.push(...cells.flatMap(({ damage }) => damage))
+  return run
 }

@@ -3,7 +3,7 @@ import { describeBuild } from '../evidence/environment.ts'
 import { isOfferedAs } from '../gateway/delivery.ts'
 import { modelAt } from '../gateway/endpoint.ts'
 import { chat } from '../gateway/protocols/chat.ts'
-import { isJson, type Json, parseJson } from '../evidence/loose-json.ts'
+import { isJson, type Json, parseJson, stringOf } from '../evidence/loose-json.ts'
 import { emptyReply, type Reply, type ToolCall } from '../gateway/protocols/protocol.ts'
 import { readStream } from '../gateway/stream.ts'
 import { now } from '../process/clock.ts'
@@ -12,9 +12,16 @@ import type { Content } from '../tap/content.ts'
 import { type Agent, type Claim, emptyClaim, noHandshake } from './agent.ts'
 import { type Account, type ModelJob, throughGateway } from './model-agent.ts'
 
-type Result = Pick<Content, 'texts' | 'images'>
+type Result = Pick<Content, 'texts' | 'images'> & { hasLinks?: boolean }
 
-/** The least that an agent can be: no prompt of its own, and every result passed on whole. */
+/** Offered once a result has pointed to a resource, so that no other stack pays for it. */
+const READ_RESOURCE = {
+  name: 'read_mcp_resource',
+  description: 'Read a resource that a result links to',
+  parameters: { type: 'object', properties: { uri: { type: 'string' } }, required: ['uri'] },
+}
+
+/** The least that an agent can be: no prompt of its own, and every result passed on whole, in the form that the CLIs take it. */
 export const chatLoop: Agent = throughGateway({
   id: 'chat-loop',
   protocol: 'chat',
@@ -48,7 +55,7 @@ async function loop(job: ModelJob, client: McpClient | null, claim: Claim): Prom
   const tools = client?.tools.map(({ name, description = '', inputSchema }) => ({
     type: 'function',
     // OpenAI refuses a name with any other character.
-    function: { name: name.replaceAll(/[^\w-]/g, '_'), description, parameters: inputSchema },
+    function: { name: name.replaceAll(/[^\w-]/g, '_'), description, parameters: inputSchema as Json },
   }))
   for (let turn = 1; ; turn++) {
     const { text, reasoning, calls: asked, finish } = await ask(job, { messages, tools })
@@ -73,6 +80,8 @@ async function loop(job: ModelJob, client: McpClient | null, claim: Claim): Prom
       const result = await execute(call, client, claim)
       messages.push({ role: 'tool', tool_call_id: call.id, content: result.texts.join('\n') })
       images.push(...result.images)
+      if (result.hasLinks && !tools?.some((tool) => tool.function.name === READ_RESOURCE.name))
+        tools?.push({ type: 'function', function: READ_RESOURCE })
     }
     // A tool message can hold only text.
     const blocks = images.map(({ data, mimeType }) => ({
@@ -98,12 +107,16 @@ async function execute(call: ToolCall, client: McpClient | null, claim: Claim): 
     client?.tools.find(({ name }) => name === call.name) ??
     client?.tools.find(({ name }) => isOfferedAs(name, call.name))
   const args = argumentsOf(call)
-  if (!client || !tool) return failure(`there is no tool "${call.name}".`)
+  if (!client || (!tool && call.name !== READ_RESOURCE.name)) return failure(`there is no tool "${call.name}".`)
   if (!args) return failure(`the arguments are not a JSON object: ${call.arguments}`)
-  claim.calls.push(tool.name)
   try {
-    const { texts, images, isError } = await client.call(tool.name, args)
-    return { texts: isError ? ['Error:', ...texts] : texts, images }
+    if (!tool) {
+      claim.meta_calls++
+      return await client.read(stringOf(args.uri))
+    }
+    claim.calls.push(tool.name)
+    const { texts, forModel = texts, images, isError, hasLinks } = await client.call(tool.name, args)
+    return { texts: isError ? ['Error:', ...forModel] : forModel, images, hasLinks }
   } catch (error) {
     return failure(messageOf(error))
   }

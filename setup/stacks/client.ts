@@ -3,7 +3,8 @@ import type { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/cl
 import { ResultSchema, type Tool } from '@modelcontextprotocol/sdk/types.js'
 import { now, untilAborted } from '../process/clock.ts'
 import type { Scope } from '../process/scope.ts'
-import { type Content, contentOf } from '../tap/content.ts'
+import type { Json } from '../evidence/loose-json.ts'
+import { asResult, type Content, contentOf, handedOver, linksOf } from '../tap/content.ts'
 import type { Connection } from '../tap/tap.ts'
 import { ChildTransport } from './child-transport.ts'
 import type { Launch } from './stack.ts'
@@ -13,6 +14,10 @@ const NO_TIMEOUT = 2 ** 31 - 1
 
 export interface Reply extends Content {
   isError: boolean
+  /** What an agent passes on to its model, where that differs from `texts`. */
+  forModel?: string[]
+  /** It points to a resource that has not been read. */
+  hasLinks?: boolean
 }
 
 export interface McpClient {
@@ -23,6 +28,7 @@ export interface McpClient {
   server: { name: string; version: string } | null
   /** Throws on a JSON-RPC error or a lost connection. A tool's own failure is a reply with `isError`. */
   call(tool: string, args: Record<string, unknown>): Promise<Reply>
+  read(uri: string): Promise<Content>
   close(): Promise<void>
 }
 
@@ -57,26 +63,42 @@ export async function connect(connection: Connection | Launch, scope: Scope, sig
       cursor = page.nextCursor
     } while (cursor !== undefined)
 
+    // The loose schema lets a malformed block through to be counted, as the tap counts it.
+    const request = (method: string, params: Json): Promise<Json> =>
+      client.request({ method, params }, ResultSchema, options())
+    const read = async (uri: string): Promise<Content> => contentOf(asResult(await request('resources/read', { uri })))
     return {
       handshakeAt,
       tools,
       instructions: client.getInstructions() ?? null,
       server: client.getServerVersion() ?? null,
-      async call(name, args) {
-        // The loose schema lets a malformed block through to be counted, as the tap counts it.
-        const result = await client.request(
-          { method: 'tools/call', params: { name, arguments: args } },
-          ResultSchema,
-          options(),
-        )
-        return { ...contentOf(result), isError: result.isError === true }
-      },
+      call: async (name, args) => replyTo(await request('tools/call', { name, arguments: args }), read),
+      read,
       close,
     }
   } catch (error) {
     await close()
     throw error
   }
+}
+
+/** An answer that is nothing but links is of no use until they are read, so any agent would read them. */
+async function replyTo(result: Json, read: McpClient['read']): Promise<Reply> {
+  const links = linksOf(result)
+  const reply = {
+    ...contentOf(result),
+    isError: result.isError === true,
+    forModel: handedOver({ result, error: null }).texts,
+  }
+  if (reply.texts.length + reply.images.length > 0) return { ...reply, hasLinks: links.length > 0 }
+  for (const { uri } of links) {
+    // A link that cannot be read is still handed over, as a link.
+    const { texts = [], images = [] } = (await read(uri).catch(() => undefined)) ?? {}
+    reply.texts.push(...texts)
+    reply.forModel.push(...texts)
+    reply.images.push(...images)
+  }
+  return reply
 }
 
 async function transportTo(launch: Launch, scope: Scope): Promise<ChildTransport | StreamableHTTPClientTransport> {

@@ -12,7 +12,7 @@ export async function annotateCell(context: TestContext, { record, stored, turns
   await annotateCalls(
     context,
     stored,
-    record.steps.map((step) => step.text_tokens + step.image_tokens),
+    record.steps.map((step) => step.result_tokens ?? 0),
   )
 
   for (const [index, { t, end, reply }] of turns.entries()) {

@@ -44,7 +44,8 @@ function square(own: Square, task: string, { stack, player }: Grid['arms'][numbe
     ...Object.entries(own.outcomes).filter(([outcome]) => outcome !== 'correct'),
     ...(own.false_success_runs ? [['false success', own.false_success_runs]] : []),
   ].map(([name, runs]) => `${runs} ${name}`)
-  const detail = faults.length > 0 ? faults.join(', ').replaceAll('_', ' ') : inUnit(own.tokens, 'tokens')
+  const detail =
+    faults.length > 0 ? faults.join(', ').replaceAll('_', ' ') : inUnit(own.task_tokens ?? own.tokens, 'tokens')
   const name = `${stack} · ${player}`
   return html`<td><button type="button" class="${tone}" data-arm="${name}" data-player="${player}" aria-label="${task} on ${name}: ${correct} of ${graded} correct, ${detail}${faults.length > 0 ? '' : ' tokens'}"><b>${correct}/${graded}</b><small>${detail}</small></button><template>${runsOf(own)}</template></td>`
 }

@@ -23,11 +23,11 @@ interface Keyed {
   colour: string
 }
 
-export function scatter({ title, points }: BlockOf<'scatter'>, colourOf: ColourOf): Markup {
+export function scatter({ title, points, tokens_label = 'Tokens' }: BlockOf<'scatter'>, colourOf: ColourOf): Markup {
   const marks = keyed(points, colourOf)
   const ranged = marks.flatMap(({ interval, ...mark }) => (interval ? { ...mark, ...interval } : []))
   const drawn = draw(title, {
-    x: { label: 'Result tokens', domain: [0, Math.max(1, ...marks.map(({ tokens }) => tokens)) * 1.1], ...AXIS },
+    x: { label: tokens_label, domain: [0, Math.max(1, ...marks.map(({ tokens }) => tokens)) * 1.1], ...AXIS },
     y: { label: 'Correct', domain: [0, 1], ...AXIS, tickFormat: percent },
     marks: [
       Plot.ruleX(ranged, { x: 'tokens', y1: 'low', y2: 'high', stroke: 'colour', strokeWidth: 2.5 }),

@@ -15,7 +15,10 @@ function run(own: EmbeddedRun): Markup {
   const { outcome, outcome_reason, outcome_detail, site } = own
   const facts = [
     plural(own.total_steps, 'call'),
-    plural(own.payload_total_tokens, 'token'),
+    ...(own.task_tokens === null ? [] : [plural(own.task_tokens, 'task token')]),
+    own.result_tokens === null
+      ? plural(own.payload_total_tokens, 'payload token')
+      : plural(own.result_tokens, 'result token'),
     duration(own.duration_ms),
     ...(own.truncated_results ? [`${plural(own.truncated_results, 'result')} cut`] : []),
   ]
@@ -43,7 +46,7 @@ function action({ at_ms, kind, name, fields, reason }: EmbeddedRun['site']['acti
 }
 
 function step(own: EmbeddedRun['steps'][number]): Markup {
-  const tokens = own.text_tokens + own.image_tokens
+  const tokens = own.result_tokens ?? own.text_tokens + own.image_tokens
   const failure = own.status === 'ok' ? '' : html`<pre class="bad">${own.error ?? own.status.replace('_', ' ')}</pre>`
   return html`<li style="--tokens:${tokens}"><p><b>${own.tool}</b><small>${plural(tokens, 'token')} · ${duration(own.duration_ms)}</small></p><code>${own.arguments}</code>${failure}</li>`
 }

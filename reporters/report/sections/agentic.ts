@@ -1,7 +1,8 @@
 import { armTitle } from '../../../setup/evidence/agentic-plan.ts'
 import { type AgenticDocument, agenticSchema } from '../../agentic/schema.ts'
+import { FEWEST_UNITS } from '../../statistics/interval.ts'
 import { plural } from '../../terminal.ts'
-import { amount, notMeasured } from '../figures.ts'
+import { amount } from '../figures.ts'
 import { gate } from '../readiness.ts'
 import type { Score } from '../schema.ts'
 import type { MakeSection, Section } from '../section.ts'
@@ -9,10 +10,12 @@ import { some } from '../wording.ts'
 import { chartsOf, timesOf } from './agentic/charts.ts'
 import { findingsOf } from './agentic/findings.ts'
 import { gridOf } from './agentic/grid.ts'
-import { correctness, falseSuccess, type Player, playersOf, sharedTokens } from './agentic/players.ts'
+import { correctness, falseSuccess, type Player, playersOf, tokensOf } from './agentic/players.ts'
 import { notesOf, projectionsOf, tablesOf } from './agentic/tables.ts'
 
 const FEWEST_MODEL_RUNS = 5
+
+type Gates = NonNullable<Section['gates']>
 
 export const section: MakeSection = (json) => {
   const document = agenticSchema.parse(json)
@@ -25,13 +28,13 @@ export const section: MakeSection = (json) => {
     runs: [harness],
     harnessErrors: harness.harness_errors.map((cell) => `${cell.task} · ${armTitle(cell)} · run ${cell.run}`),
     skipped: stacks.filter(({ id, configured }) => configured && !ran.has(id)).map(({ id }) => id),
-    gates: gatesOf(document, players),
+    gates: [...gatesOf(document, players), ...(harness.scoring_version > 1 ? evidenceGates(document, players) : [])],
     findings: findingsOf(document, players),
     scorecards: stacks
       .filter(({ skipped }) => !skipped)
       .map((stack) => ({ stack: stack.id, version: stack.version, scores: scoresOf(stack, players) })),
     blocks: [
-      ...players.flatMap((player) => [...chartsOf(player, document), ...tablesOf(player)]),
+      ...players.flatMap((player) => [...chartsOf(player, document), ...tablesOf(player, document)]),
       ...gridOf(document, players),
       ...players.flatMap(timesOf),
       ...projectionsOf(document),
@@ -40,7 +43,7 @@ export const section: MakeSection = (json) => {
   }
 }
 
-function gatesOf({ harness, sample }: AgenticDocument, players: Player[]): Section['gates'] {
+function gatesOf({ harness, sample }: AgenticDocument, players: Player[]): Gates {
   const withModel = players.filter(({ scripted }) => !scripted).flatMap(({ arms }) => arms)
   const fewest = withModel.flatMap(({ results }) => results).reduce((n, row) => Math.min(n, row.graded_runs), Infinity)
   const mismatches = harness.prompt_mismatches.map((cell) => `${cell.task} · ${armTitle(cell)}`)
@@ -68,6 +71,38 @@ function gatesOf({ harness, sample }: AgenticDocument, players: Player[]): Secti
   ]
 }
 
+function evidenceGates({ tasks }: AgenticDocument, players: Player[]): Gates {
+  const families = new Map(tasks.map(({ id, family }) => [id, family ?? id]))
+  const arms = players.flatMap((player) => player.arms)
+  const fewest = Math.min(
+    families.size,
+    ...arms.map(
+      ({ results }) => new Set(results.filter((row) => row.graded_runs > 0).map(({ task }) => families.get(task))).size,
+    ),
+  )
+  const doubtful = arms
+    .flatMap(({ results }) => results)
+    .filter(
+      ({ call_divergence_runs, run_details }) =>
+        call_divergence_runs > 0 || run_details.some((run) => run.unread_messages),
+    )
+    .map((row) => `${row.task} · ${armTitle(row)}`)
+  return [
+    gate(
+      'enough_evidence',
+      fewest < FEWEST_UNITS &&
+        `An arm was graded on only ${plural(fewest, 'independent task')}, and needs ${FEWEST_UNITS}.`,
+      `Each arm was graded on ${fewest} or more independent tasks.`,
+    ),
+    gate(
+      'witnesses_agree',
+      doubtful.length > 0 &&
+        `The tap could not read a message, or saw other calls than the agent made, in ${some(doubtful)}.`,
+      'The tap read every message, and saw the calls that the agent made.',
+    ),
+  ]
+}
+
 function scoresOf(
   { id, tools_list_tokens, tool_count }: AgenticDocument['stacks'][number],
   players: Player[],
@@ -75,15 +110,12 @@ function scoresOf(
   const perPlayer = players.flatMap((player) => {
     const arm = player.arms.find(({ stack }) => stack === id)
     if (!arm) return []
-    const { tasks, byStack } = sharedTokens(player)
-    const tokens = byStack.get(id)
     const scores: Score[] = [
       { measure: 'correctness', ...correctness(arm) },
       { measure: 'false_success', ...falseSuccess(arm) },
-      {
-        measure: 'tokens',
-        ...(tokens ? amount(tokens, 'tokens', plural(tasks, 'task')) : notMeasured('no shared task solved')),
-      },
+      { measure: 'task_tokens', ...tokensOf(arm, 'task_tokens') },
+      { measure: 'cached_task_tokens', ...tokensOf(arm, 'cached_task_tokens') },
+      { measure: 'tokens', ...tokensOf(arm, 'result_tokens') },
     ]
     return scores.map((score) => ({ ...score, note: [player.title, score.note].filter(Boolean).join(' · ') }))
   })

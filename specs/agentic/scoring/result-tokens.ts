@@ -6,6 +6,7 @@ import { total } from './payload.ts'
 
 export interface Handed {
   tokens: number
+  imageTokens: number
   /** One for each call. A resource counts with the call before it. */
   byCall: number[]
   texts: string[]
@@ -16,31 +17,35 @@ export async function countHanded(
   { calls, reads }: Pick<Conversation, 'calls' | 'reads'>,
   countTokens: CountTokens,
 ): Promise<Handed> {
+  const callBefore = (time: number): number =>
+    Math.max(
+      0,
+      calls.findLastIndex(({ sentAt }) => sentAt <= time),
+    )
   const answers = [
     ...calls.map((call, index) => ({ index, ...handedOver(call) })),
     ...reads.map(({ sentAt, result, error }) => ({
-      index: Math.max(
-        0,
-        calls.findLastIndex((call) => call.sentAt <= sentAt),
-      ),
+      index: callBefore(sentAt),
       ...handedOver({ result: asResult(result), error }),
     })),
   ]
-  const handed: Handed = { tokens: 0, byCall: calls.map(() => 0), texts: answers.flatMap(({ texts }) => texts) }
+  const handed: Handed = {
+    tokens: 0,
+    imageTokens: 0,
+    byCall: calls.map(() => 0),
+    texts: answers.flatMap(({ texts }) => texts),
+  }
   for (const { index, texts, images } of answers) {
-    const tokens = await countReadable(
-      texts,
-      images.map(({ data }) => data),
-      countTokens,
-    )
+    const imageTokens = await cappedTokens(images.map(({ data }) => data))
+    const tokens = total(texts, (text) => countTokens(text).tokens) + imageTokens
     handed.tokens += tokens
+    handed.imageTokens += imageTokens
     if (index < calls.length) handed.byCall[index] = (handed.byCall[index] ?? 0) + tokens
   }
   return handed
 }
 
-/** Texts, and images in base64. */
-export async function countReadable(texts: string[], images: string[], countTokens: CountTokens): Promise<number> {
-  const sizes = await Promise.all(images.map(countImage))
-  return total(texts, (text) => countTokens(text).tokens) + total(sizes, ({ cappedTokens }) => cappedTokens)
+/** Of images in base64. */
+export async function cappedTokens(images: string[]): Promise<number> {
+  return total(await Promise.all(images.map(countImage)), (image) => image.cappedTokens)
 }

@@ -100,6 +100,7 @@ export async function scoreCell(
       ? await gatewayTokens(turns, countTokens)
       : derivedTokens({ stack, prompt: promptOf(plan, task), calls, results: handed.byCall }, countTokens)),
     result_tokens: handed.tokens,
+    result_image_tokens: handed.imageTokens,
     ...payload,
     reread_input_tokens: rereadTokens(plan, cell, steps, turns, countTokens),
     // A model may call a tool in a baseline all the same, and only its first request is the cost of connecting.

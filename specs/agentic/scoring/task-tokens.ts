@@ -7,12 +7,12 @@ import type { RecordedTurn } from '../../../setup/gateway/record.ts'
 import type { Probe } from '../../../setup/stacks/probe.ts'
 import type { Call } from '../../../setup/tap/conversation.ts'
 import { total } from './payload.ts'
-import { countReadable } from './result-tokens.ts'
+import { cappedTokens } from './result-tokens.ts'
 
 /** What a prompt cache charges for a token, as a share of its plain price. */
 const CACHE = { read: 0.1, write: 1.25 }
 
-type TaskTokens = Pick<RunDetail, 'task_tokens' | 'task_tokens_basis' | 'cached_task_tokens'>
+type TaskTokens = Pick<RunDetail, 'task_tokens' | 'task_tokens_basis' | 'fresh_task_tokens' | 'cached_task_tokens'>
 
 /** One request to a model: its tokens, and how many at its start the request before also began with. */
 interface Reading {
@@ -22,7 +22,8 @@ interface Reading {
 
 /** Counts every request that the gateway passed on, with the same ruler as all else and not the model's own. */
 export async function gatewayTokens(turns: RecordedTurn[], countTokens: CountTokens): Promise<TaskTokens> {
-  if (turns.length === 0) return { task_tokens: null, task_tokens_basis: null, cached_task_tokens: null }
+  if (turns.length === 0)
+    return { task_tokens: null, task_tokens_basis: null, fresh_task_tokens: null, cached_task_tokens: null }
   const sizes = new Map<string | Json, number>()
   const readings: Reading[] = []
   let before: (string | Json)[] = []
@@ -65,10 +66,14 @@ export function derivedTokens(
 function summed(readings: Reading[]): Omit<TaskTokens, 'task_tokens_basis'> {
   const all = total(readings, ({ tokens }) => tokens)
   const repeated = total(readings, (reading) => reading.repeated)
-  return { task_tokens: all, cached_task_tokens: Math.round(repeated * CACHE.read + (all - repeated) * CACHE.write) }
+  return {
+    task_tokens: all,
+    fresh_task_tokens: all - repeated,
+    cached_task_tokens: Math.round(repeated * CACHE.read + (all - repeated) * CACHE.write),
+  }
 }
 
-function sizeOf(message: Json, protocol: Protocol, countTokens: CountTokens): Promise<number> {
+async function sizeOf(message: Json, protocol: Protocol, countTokens: CountTokens): Promise<number> {
   const texts: string[] = []
   const images: string[] = []
   for (const item of protocol.items(message)) {
@@ -80,5 +85,5 @@ function sizeOf(message: Json, protocol: Protocol, countTokens: CountTokens): Pr
       images.push(...item.images)
     }
   }
-  return countReadable(texts, images, countTokens)
+  return total(texts, (text) => countTokens(text).tokens) + (await cappedTokens(images))
 }

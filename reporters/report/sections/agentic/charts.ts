@@ -1,11 +1,11 @@
+import { COMPARED } from '../../../agentic/pairing.ts'
 import type { RunDetail } from '../../../agentic/record.ts'
 import type { AgenticDocument } from '../../../agentic/schema.ts'
 import { spreadOf } from '../../../statistics/describe.ts'
-import { plural } from '../../../terminal.ts'
 import type { Block } from '../../blocks.ts'
 import { sampled } from '../../figures.ts'
 import { some } from '../../wording.ts'
-import { type ArmResults, type Player, sharedTokens } from './players.ts'
+import { type ArmResults, type Player, tokensOf } from './players.ts'
 
 export function chartsOf(player: Player, document: AgenticDocument): Block[] {
   return [correctnessAgainstTokens(player), ...whereTokensGo(player, document)]
@@ -27,8 +27,11 @@ export function timesOf({ title, arms }: Player): Block[] {
 }
 
 function correctnessAgainstTokens(player: Player): Block {
-  const { title, arms } = player
-  const { tasks, byStack } = sharedTokens(player)
+  const {
+    title,
+    arms,
+    costs: [cost],
+  } = player
   const those = (test: (arm: ArmResults) => boolean, say: (stacks: string) => string): string[] => {
     const stacks = arms.filter(test).map(({ stack }) => stack)
     return stacks.length > 0 ? [say(some(stacks))] : []
@@ -36,8 +39,9 @@ function correctnessAgainstTokens(player: Player): Block {
   return {
     kind: 'scatter',
     title: `Correctness against tokens: ${title}`,
+    tokens_label: COMPARED[cost],
     note: [
-      `Up and to the left is better. Lines are 95% intervals, clustered by task. Tokens are a geometric mean over the ${plural(tasks, 'task')} that every stack drawn here solved.`,
+      `Up and to the left is better. Lines are 95% intervals, clustered by task family. ${COMPARED[cost]} are the median of each stack's own correct runs.`,
       ...those(
         (arm) => arm.correct_no_interval === 'all_agree',
         (stacks) => `No interval for ${stacks}: every task came out alike.`,
@@ -47,12 +51,13 @@ function correctnessAgainstTokens(player: Player): Block {
         (stacks) => `No interval for ${stacks}: too few tasks.`,
       ),
       ...those(
-        (arm) => !byStack.has(arm.stack),
-        (stacks) => `Not drawn, for want of a solved task to compare: ${stacks}.`,
+        (arm) => !tokensOf(arm, cost).value,
+        (stacks) => `Not drawn, for want of a correct run: ${stacks}.`,
       ),
     ].join(' '),
-    points: arms.flatMap(({ stack, correct_rate: rate, correct_interval }) => {
-      const tokens = byStack.get(stack)
+    points: arms.flatMap((arm) => {
+      const { stack, correct_rate: rate, correct_interval } = arm
+      const tokens = tokensOf(arm, cost).value
       return rate === null || !tokens ? [] : { label: stack, stack, tokens, rate, interval: correct_interval }
     }),
   }
@@ -70,15 +75,23 @@ function whereTokensGo({ title, arms }: Player, { stacks }: AgenticDocument): Bl
       const mean = (valueOf: (run: RunDetail) => number | null): number | null =>
         spreadOf(runs.map(valueOf))?.mean ?? null
       const schemas = stacks.find(({ id }) => id === stack)?.tools_list_tokens ?? null
-      const text = mean((run) => run.text_tokens - (cutTokens(run) ?? 0))
-      return { label: stack, stack, values: [schemas, text, mean((run) => run.image_tokens), mean(cutTokens)] }
+      const text = mean((run) => textTokens(run) - (cutTokens(run) ?? 0))
+      return {
+        label: stack,
+        stack,
+        values: [schemas, text, mean((run) => run.result_image_tokens ?? run.image_tokens), mean(cutTokens)],
+      }
     }),
   }
   return graded.length > 0 ? [block] : []
 }
 
 /** Null with no model. A result that was not delivered because the run ended first was not cut. */
-function cutTokens({ text_tokens, delivered_text_tokens, truncated_results }: RunDetail): number | null {
-  if (delivered_text_tokens === null) return null
-  return truncated_results ? Math.max(0, text_tokens - delivered_text_tokens) : 0
+function cutTokens(run: RunDetail): number | null {
+  if (run.delivered_text_tokens === null) return null
+  return run.truncated_results ? Math.max(0, textTokens(run) - run.delivered_text_tokens) : 0
+}
+
+function textTokens({ result_tokens, result_image_tokens, text_tokens }: RunDetail): number {
+  return result_tokens === null || result_image_tokens === null ? text_tokens : result_tokens - result_image_tokens
 }

@@ -1,4 +1,5 @@
 import { sum } from 'simple-statistics'
+import { cacheOrderNote } from '../../../agentic/cache-order.ts'
 import type { Comparison } from '../../../agentic/comparisons.ts'
 import type { RunDetail } from '../../../agentic/record.ts'
 import { resolutionOf } from '../../../agentic/resolution.ts'
@@ -72,21 +73,35 @@ function onCorrectness(player: Player): Finding[] {
 }
 
 function onTokens(player: Player): Finding[] {
-  const measured = player.comparisons.filter(({ payload_total_tokens }) => payload_total_tokens.estimate !== null)
-  if (measured.length === 0) return []
+  const measured = player.comparisons.filter(({ task_tokens }) => task_tokens.estimate !== null)
+  const medians = player.arms
+    .flatMap(({ stack, task_tokens_median_correct_runs: task, result_tokens_median_correct_runs: result }) =>
+      task === null ? [] : { stack, task, result },
+    )
+    .sort((a, b) => a.task - b.task)
+    .map(({ stack, task, result }) => `${count(task)} on ${stack} (${count(result)} result tokens)`)
+  if (medians.length === 0) return []
   const savings = measured.flatMap((pair) =>
-    ordered(pair, 'payload_total_tokens').map(([low, high]) => {
-      const { estimate, interval, n } = pair.payload_total_tokens
+    ordered(pair, 'task_tokens').map(([low, high]) => {
+      const { estimate, interval, n } = pair.task_tokens
       const saved = (ratio: number): number => 1 - (low === pair.stack ? ratio : 1 / ratio)
       const ends = interval ? [interval.low, interval.high].map(saved).sort((a, b) => a - b) : []
       const range = interval ? `${ends.map(percent).join(' to ')}, ` : ''
-      return `${low} returned ${percent(saved(estimate ?? 1))} fewer tokens than ${high} (${range}over ${plural(n, 'task')})`
+      return `${low} took ${percent(saved(estimate ?? 1))} fewer task tokens than ${high} (${range}over ${plural(n, 'task')})`
     }),
   )
+  const verdict = savings.length > 0 ? some(savings) : 'no stack took distinguishably fewer than another'
+  const basis = player.arms.some(({ model }) => model === null)
+    ? 'derived with one turn for each call'
+    : 'as the gateway counted it'
   return [
     {
-      text: `Under ${player.title}, ${savings.length > 0 ? some(savings) : 'no stack returned distinguishably fewer tokens than another'}.`,
-      limit: 'Tool results only, paired over the tasks that both stacks solved. Tool schemas come on top.',
+      text: [
+        `Under ${player.title}, the median correct run took task tokens of ${some(medians, 6)}.`,
+        ...(measured.length > 0 ? [`Task by task, ${verdict}.`] : []),
+        ...cacheOrderNote(player.arms),
+      ].join(' '),
+      limit: `Task tokens are all that a model reads, with schemas and earlier results again on every turn, ${basis}. Stacks are paired over the tasks that both solved.`,
     },
   ]
 }
@@ -126,7 +141,7 @@ function subject({ title, scripted }: Player): string {
 }
 
 /** The lower stack and the higher one, or nothing if they cannot be told apart. */
-function ordered(pair: Comparison, quantity: 'correct_rate' | 'payload_total_tokens'): [string, string][] {
+function ordered(pair: Comparison, quantity: 'correct_rate' | 'task_tokens'): [string, string][] {
   const { verdict } = pair[quantity]
   if (verdict === 'lower') return [[pair.stack, pair.against]]
   return verdict === 'higher' ? [[pair.against, pair.stack]] : []

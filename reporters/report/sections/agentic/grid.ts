@@ -1,3 +1,4 @@
+import { COMPARED } from '../../../agentic/pairing.ts'
 import type { RunDetail } from '../../../agentic/record.ts'
 import type { AgenticDocument } from '../../../agentic/schema.ts'
 import { count, plural } from '../../../terminal.ts'
@@ -35,7 +36,7 @@ export function gridOf({ tasks }: AgenticDocument, players: Player[]): Block[] {
     {
       kind: 'grid',
       title: 'Task by task',
-      note: `Correct runs, and their median result tokens. Open a square for its steps, its rules and what the site saw.${bounds.length > 0 ? bounded : ''}`,
+      note: `Correct runs, and their median ${COMPARED[players[0]?.costs[0] ?? 'task_tokens'].toLowerCase()}. Open a square for its steps, its rules and what the site saw.${bounds.length > 0 ? bounded : ''}`,
       arms: arms.map(({ stack, player }) => ({ stack, player })),
       tasks: all
         .filter((row) => failingFirst.includes(row))
@@ -76,7 +77,8 @@ function squareOf(result: Result, embedded: Map<RunDetail, EmbeddedRun>): Square
   return {
     outcomes: Object.fromEntries(Object.entries(result.outcomes).filter(([, runs]) => runs > 0)),
     false_success_runs: result.false_success_runs,
-    tokens: result.correct_runs.payload_total_tokens?.median ?? null,
+    tokens: (result.correct_runs.result_tokens ?? result.correct_runs.payload_total_tokens)?.median ?? null,
+    task_tokens: result.correct_runs.task_tokens?.median ?? null,
     runs: result.run_details.flatMap((run) => embedded.get(run) ?? []),
   }
 }
@@ -92,6 +94,8 @@ function shorten({ steps, site, rules, ...run }: RunDetail): EmbeddedRun {
     answer: run.answer && run.answer.length > LONGEST_TEXT ? `…${run.answer.slice(1 - LONGEST_TEXT)}` : run.answer,
     duration_ms: run.duration_ms,
     payload_total_tokens: run.payload_total_tokens,
+    task_tokens: run.task_tokens,
+    result_tokens: run.result_tokens,
     truncated_results: run.truncated_results,
     rules,
     steps: steps.slice(0, MOST_STEPS),

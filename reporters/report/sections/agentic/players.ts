@@ -1,4 +1,3 @@
-import { mean } from 'simple-statistics'
 import type { RunDetail } from '../../../agentic/record.ts'
 import { playerTitle } from '../../../agentic/rows.ts'
 import type { AgenticDocument } from '../../../agentic/schema.ts'
@@ -6,7 +5,7 @@ import { graded } from '../../../agentic/tally.ts'
 import { describeInterval } from '../../../statistics/wording.ts'
 import { count } from '../../../terminal.ts'
 import type { Figure } from '../../blocks.ts'
-import { faults, notMeasured, percent } from '../../figures.ts'
+import { amount, faults, notMeasured, percent } from '../../figures.ts'
 
 export type ArmResults = AgenticDocument['summary'][number] & {
   results: AgenticDocument['results']
@@ -14,16 +13,20 @@ export type ArmResults = AgenticDocument['summary'][number] & {
   runs: RunDetail[]
 }
 
+type Cost = 'task_tokens' | 'cached_task_tokens' | 'result_tokens' | 'payload_total_tokens'
+
 /** An agent and its model. Stacks are compared under one of these, and never across two. */
 export interface Player {
   title: string
   scripted: boolean
   arms: ArmResults[]
   comparisons: AgenticDocument['comparisons']
+  /** The costs that its file holds, the chief one first. */
+  costs: [Cost, ...Cost[]]
 }
 
 /** Models first. Arms keep the order of the stacks, so that a stack has the same place in every chart. */
-export function playersOf({ summary, results, comparisons, stacks }: AgenticDocument): Player[] {
+export function playersOf({ summary, results, comparisons, stacks, harness }: AgenticDocument): Player[] {
   const byPlayer = Map.groupBy(results, playerTitle)
   const place = ({ stack }: { stack: string }): number => stacks.findIndex(({ id }) => id === stack)
   return [...Map.groupBy(summary, playerTitle)].map(([title, arms]) => ({
@@ -36,6 +39,8 @@ export function playersOf({ summary, results, comparisons, stacks }: AgenticDocu
         return { ...arm, results: own, runs: graded(own.flatMap(({ run_details }) => run_details)) }
       }),
     comparisons: comparisons.filter((comparison) => playerTitle(comparison) === title),
+    costs:
+      harness.scoring_version === 1 ? ['payload_total_tokens'] : ['task_tokens', 'cached_task_tokens', 'result_tokens'],
   }))
 }
 
@@ -49,26 +54,11 @@ export function correctness({ correct_rate, correct_interval, outcomes, graded_r
   }
 }
 
-/**
- * Result tokens over the tasks that every stack solved, as the geometric mean of each task's median. An arm's own median
- * would be over other tasks than its neighbour's. A stack that solved nothing has no figure, and takes none from the rest.
- */
-export function sharedTokens({ arms }: Player): { tasks: number; byStack: Map<string, number> } {
-  const solvers = arms
-    .map(({ stack, results }) => {
-      const medians = results.map((row) => [row.task, row.correct_runs.payload_total_tokens?.median ?? 0] as const)
-      return { stack, medians: new Map(medians.filter(([, tokens]) => tokens > 0)) }
-    })
-    .filter(({ medians }) => medians.size > 0)
-  const isShared = (task: string): boolean => solvers.every(({ medians }) => medians.has(task))
-  const logs = solvers.flatMap(({ stack, medians }) => {
-    const own = [...medians].filter(([task]) => isShared(task)).map(([, tokens]) => Math.log(tokens))
-    return own.length > 0 ? { stack, own } : []
-  })
-  return {
-    tasks: logs[0]?.own.length ?? 0,
-    byStack: new Map(logs.map(({ stack, own }) => [stack, Math.exp(mean(own))])),
-  }
+/** A stack's own figure for a cost, wherever it is shown: the median of its correct runs, whatever its rivals did. */
+export function tokensOf(arm: ArmResults, metric: Cost): Figure {
+  const tokens = arm[`${metric}_median_correct_runs`]
+  if (tokens === null) return notMeasured(arm.outcomes.correct > 0 ? 'not in this file' : 'no correct run')
+  return amount(tokens, 'tokens', metric === 'task_tokens' && arm.model === null ? 'derived' : undefined)
 }
 
 export function falseSuccess({ false_success_runs, runs }: ArmResults): Figure {

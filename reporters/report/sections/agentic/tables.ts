@@ -1,5 +1,5 @@
 import { armTitle } from '../../../../setup/evidence/agentic-plan.ts'
-import { COMPARED, type Compared } from '../../../agentic/pairing.ts'
+import { COMPARED, type Compared, shownQuantities } from '../../../agentic/pairing.ts'
 import { playerTitle } from '../../../agentic/rows.ts'
 import type { AgenticDocument } from '../../../agentic/schema.ts'
 import { visionOf } from '../../../agentic/vision.ts'
@@ -8,10 +8,13 @@ import { describeChange } from '../../../statistics/wording.ts'
 import { plural } from '../../../terminal.ts'
 import type { Block, Figure } from '../../blocks.ts'
 import { amount, list, notMeasured, percent } from '../../figures.ts'
-import { type ArmResults, correctness, falseSuccess, type Player } from './players.ts'
+import { type ArmResults, correctness, falseSuccess, type Player, tokensOf } from './players.ts'
 
-export function tablesOf(player: Player): Block[] {
-  return [standings(player), ...(player.comparisons.length > 0 ? [pairs(player)] : [])]
+export function tablesOf(player: Player, { harness }: AgenticDocument): Block[] {
+  return [
+    standings(player),
+    ...(player.comparisons.length > 0 ? [pairs(player, shownQuantities(harness.scoring_version))] : []),
+  ]
 }
 
 export function projectionsOf({ projections }: AgenticDocument): Block[] {
@@ -42,12 +45,12 @@ export function notesOf({ harness, stacks }: AgenticDocument): Block[] {
     ...harness.skipped_arms.map((arm) => `${armTitle(arm)} was skipped: ${arm.reason}.`),
     ...harness.skipped_tasks.map(({ id, reason }) => `The task ${id} was dropped for every arm: ${reason}.`),
     ...harness.notes,
-    `Text is counted with ${harness.tokenizer}, and an image as ${harness.image_token_formula} tokens.`,
+    `Text is counted with ${harness.tokenizer}, and an image as ${harness.image_token_formula} tokens${harness.scoring_version > 1 ? ', after shrinking it as a provider would' : ''}.`,
   ]
   return list('Notes on this run', items)
 }
 
-function standings({ title, scripted, arms }: Player): Block {
+function standings({ title, scripted, arms, costs }: Player): Block {
   const k = Math.min(...arms.map(({ pass_k }) => pass_k.length))
   const columns: [string, (arm: ArmResults) => Figure][] = [
     ['Stack', ({ stack }) => ({ text: stack })],
@@ -56,8 +59,8 @@ function standings({ title, scripted, arms }: Player): Block {
     ['Wrong', ({ outcomes }) => amount(outcomes.wrong, 'count')],
     ['Gave up', ({ outcomes }) => amount(outcomes.gave_up, 'count')],
     ['Timed out or blocked', ({ outcomes }) => amount(outcomes.timeout + outcomes.blocked, 'count')],
+    ...costs.map((cost): [string, (arm: ArmResults) => Figure] => [COMPARED[cost], (arm) => tokensOf(arm, cost)]),
     ['Calls', (arm) => amount(arm.tool_calls_median_correct_runs, 'count')],
-    ['Result tokens', (arm) => amount(arm.payload_total_tokens_median_correct_runs, 'tokens')],
     ['Images', ({ runs }) => amount(visionOf(runs).images_per_correct_run, 'count')],
     ['Time', (arm) => amount(arm.duration_ms_median_correct_runs, 'ms')],
   ]
@@ -76,10 +79,8 @@ function standings({ title, scripted, arms }: Player): Block {
   }
 }
 
-function pairs({ title, comparisons }: Player): Block {
-  const quantities = (Object.keys(COMPARED) as Compared[]).filter((quantity) =>
-    comparisons.some((pair) => pair[quantity].verdict !== 'not_measured'),
-  )
+function pairs({ title, comparisons }: Player, shown: Compared[]): Block {
+  const quantities = shown.filter((quantity) => comparisons.some((pair) => pair[quantity].verdict !== 'not_measured'))
   return {
     kind: 'table',
     title: `Stack against stack: ${title}`,
