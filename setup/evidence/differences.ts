@@ -9,7 +9,7 @@ export interface Difference {
 }
 
 /** The fields that say which item of a list this is, so that one missing item does not shift all the others. */
-const NAMING = ['id', 'stack', 'against', 'browser', 'agent', 'model', 'task', 'run']
+const NAMING = ['suite', 'id', 'stack', 'against', 'browser', 'agent', 'model', 'task', 'run']
 
 /** Every value in which two JSON values differ. Numbers may differ in their last digits, as they do between processors. */
 export function differences(before: unknown, after: unknown, path = ''): Difference[] {
