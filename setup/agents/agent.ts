@@ -7,6 +7,7 @@ import type { Budget } from '../gateway/budget.ts'
 import type { ProtocolId } from '../gateway/protocols/protocol.ts'
 import type { Scope } from '../process/scope.ts'
 import type { Dialect } from '../stacks/dialects/dialect.ts'
+import type { Call } from '../tap/conversation.ts'
 import type { Connection } from '../tap/tap.ts'
 
 /** The model that needs no endpoint: it plays the playbooks from behind the gateway. */
@@ -49,6 +50,8 @@ export interface AgentJob {
   script: Script | null
   /** The stack's own names for its tools, which an agent may spell otherwise. */
   toolNames: string[]
+  /** The calls that the tap has seen so far. Most protocols do not tell a model that a call failed. */
+  tapped?: () => Call[]
   scope: Scope
   settings: Settings
   budget: Budget

@@ -11,7 +11,7 @@ export const REACH_FIX =
 
 /** Some servers answer before the page has loaded. */
 const GRACE_MS = 3000
-const NETWORK_FAILURE = /net::ERR_|NS_ERROR_|ECONN|ENOTFOUND|E(HOST|NET)UNREACH|fetch failed|time(d )?out/i
+const PAGE_WITH_NO_NETWORK = 'data:text/html,<title>wirebench</title>'
 
 // The request is synchronous, so that it is over by the time that the page has loaded.
 const PAGE = `<!doctype html><title>wirebench</title><p>This stack reaches the fixture site.</p><script>
@@ -64,12 +64,20 @@ export async function checkReach(visitor: Visitor, server: FixtureServer): Promi
   }
 
   if (seen.reaches_site) return seen
-  if (failure ? NETWORK_FAILURE.test(failure) : dialect || visit) {
+  if (failure ? await blamesNetwork(open) : dialect || visit) {
     return { ...seen, reach_detail: `its browser did not reach ${server.origin}${failure ? ` (${failure})` : ''}` }
   }
   if (dialect) throw new Error(`it could not open a page: ${failure}`)
   // Without a dialect the call was a guess, and the guess may be what failed.
   return unknownReach(`it has no dialect, and ${failure ?? 'the tool that seems to open pages fetched nothing'}`)
+}
+
+/** The network is at fault if the stack opens a page that needs none, or if the site kept it waiting until our deadline. */
+function blamesNetwork(open: (url: string) => Promise<unknown>): Promise<boolean> {
+  return open(PAGE_WITH_NO_NETWORK).then(
+    () => true,
+    (error: unknown) => error instanceof Error && error.cause instanceof DOMException && error.cause.name === 'TimeoutError',
+  )
 }
 
 /** How a stack opens a page: by its dialect, by its own `visit`, or by a tool that plainly does so. */

@@ -5,9 +5,21 @@ import type { Sender, TapEvent } from './frames.ts'
 /** One record of a tap's working log: this header on a line, then `bytes` raw bytes. */
 export type ChunkHeader = { t: number; stream: string } & (
   | { from: Sender; bytes: number }
-  | { head: { session?: string; status?: number; type?: string; encoding?: string } }
+  | { head: Head }
   | { event: TapEvent }
 )
+
+/** What is known of an HTTP exchange besides its bodies. It is logged in parts, as it becomes known. */
+export interface Head {
+  session?: string
+  type?: string
+  encoding?: string
+  requestEncoding?: string
+  /** The request's body arrived whole. */
+  sent?: true
+  /** How the server ended its answer. Unset if the client or the tap left first. */
+  ending?: 'whole' | 'broken'
+}
 
 /** All that a tap does besides forwarding. */
 export class ChunkLog {
@@ -29,7 +41,7 @@ export class ChunkLog {
     return true
   }
 
-  head(stream: string, head: Extract<ChunkHeader, { head: unknown }>['head']): void {
+  head(stream: string, head: Head): void {
     this.#write({ t: now(), stream, head })
   }
 

@@ -5,7 +5,7 @@ export interface StackFailure {
   detail: string
 }
 
-/** A server outlives its browser, and only its error text tells of the loss. */
+/** Scoring version 1 took these words in the last call's error for a lost browser. */
 const BROWSER_GONE =
   /Target (page, context or browser has been )?closed|(Target|Page) crashed|Browser (has been |was )?(closed|disconnected|restarted)|Session closed|Connection closed/i
 
@@ -26,6 +26,15 @@ export function failureOf({ events, stderr, calls }: Conversation, until = Infin
       return crashed(`the server exited with ${event.signal ?? `code ${event.code}`}${lastWords && `: ${lastWords}`}`)
     }
   }
+  return null
+}
+
+/** As `failureOf`, by the rules of a scoring version. */
+export function scoredFailureOf(conversation: Conversation, scoring: number, until = Infinity): StackFailure | null {
+  return failureOf(conversation, until) ?? (scoring === 1 ? failureByWording(conversation) : null)
+}
+
+function failureByWording({ calls }: Conversation): StackFailure | null {
   const last = calls.at(-1)
   const gone =
     last?.result?.isError || last?.error ? BROWSER_GONE.exec(JSON.stringify(last.error ?? last.result)) : null

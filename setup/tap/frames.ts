@@ -5,6 +5,8 @@ export type TapEvent =
   /** `early` when the server ended although its client had not asked it to. */
   | { kind: 'exit'; code: number | null; signal: string | null; early: boolean }
   | { kind: 'unreachable' | 'limit'; detail: string }
+  /** A body that could not be decoded. Its bytes are not kept, as they could not be redacted. */
+  | { kind: 'unreadable'; detail: string }
   | { kind: 'http-error'; status: number }
   | { kind: 'noise-dropped'; lines: number }
 
@@ -18,11 +20,13 @@ interface Place {
 }
 
 /** A line of `tap.jsonl`, the same for both taps: a stdio line, an SSE event or an HTTP body, or what befell the link. */
-export type Frame = Place & (MessageFrame | { event: TapEvent })
+export type Frame = MessageFrame | (Place & { event: TapEvent })
 
-interface MessageFrame {
+export interface MessageFrame extends Place {
   from: Sender
   /** The size on the wire. `text` may differ: invalid UTF-8 is replaced there, and secrets are redacted. */
   bytes: number
   text: string
+  /** The link was closed or lost before the message's end. */
+  cut?: true
 }

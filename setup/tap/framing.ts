@@ -1,19 +1,16 @@
-import { brotliDecompressSync, constants, unzipSync } from 'node:zlib'
 import { createParser } from 'eventsource-parser'
-import { LIMITS } from '../config/limits.ts'
+import { messageOf } from '../config/usage-error.ts'
 import { roundMs } from '../process/clock.ts'
-import type { ChunkHeader } from './chunk-log.ts'
-import type { Frame, Sender } from './frames.ts'
+import type { ChunkHeader, Head } from './chunk-log.ts'
+import { type Chunk, decodeChunks } from './decoding.ts'
+import type { Frame, Sender, TapEvent } from './frames.ts'
 
 const MAX_NOISE_LINES = 1000
 
-interface Chunk {
-  t: number
-  bytes: Buffer
-}
+type Message = Chunk & { cut?: true }
 
 interface Stream {
-  head?: Extract<ChunkHeader, { head: unknown }>['head']
+  head?: Head
   chunks: Record<Sender, Chunk[]>
   events: Extract<ChunkHeader, { event: unknown }>[]
 }
@@ -30,9 +27,13 @@ export function framesOf(logs: Buffer[], startedAt: number): Frame[] {
 
     for (const from of ['client', 'server', 'stderr'] as const) {
       let noise = 0
-      for (const { t, bytes } of messagesOf(chunks[from], from, head)) {
-        if (!mayBeJsonRpc(bytes, from) && ++noise > MAX_NOISE_LINES) continue
-        frames.push({ t: at(t), ...place, from, bytes: bytes.length, text: bytes.toString() })
+      for (const found of head ? bodyOf(chunks[from], from, head) : lines(chunks[from])) {
+        const t = at(found.t)
+        if ('event' in found) frames.push({ t, ...place, event: found.event })
+        else if (mayBeJsonRpc(found.bytes, from) || ++noise <= MAX_NOISE_LINES) {
+          const { bytes, cut } = found
+          frames.push({ t, ...place, from, bytes: bytes.length, text: bytes.toString(), ...(cut && { cut }) })
+        }
       }
       if (noise > MAX_NOISE_LINES) {
         const event = { kind: 'noise-dropped', lines: noise - MAX_NOISE_LINES } as const
@@ -45,7 +46,7 @@ export function framesOf(logs: Buffer[], startedAt: number): Frame[] {
 }
 
 function mayBeJsonRpc(bytes: Buffer, from: Sender): boolean {
-  return from !== 'stderr' && bytes.includes('"id"')
+  return from !== 'stderr' && (bytes.includes('"id"') || bytes.includes('{"result":'))
 }
 
 function readStreams(logs: Buffer[]): Map<string, Stream> {
@@ -65,15 +66,37 @@ function readStreams(logs: Buffer[]): Map<string, Stream> {
   return streams
 }
 
-function messagesOf(chunks: Chunk[], from: Sender, head: Stream['head']): Iterable<Chunk> {
-  if (!head) return lines(chunks)
-  if (from === 'client') return whole(chunks)
-  const plain = head.encoding ? whole(chunks).map((body) => decompress(body, head.encoding)) : chunks
-  return head.type?.startsWith('text/event-stream') ? serverSentEvents(plain) : whole(plain)
+function* bodyOf(chunks: Chunk[], from: Sender, head: Head): Generator<Message | { t: number; event: TapEvent }> {
+  const t = chunks.at(-1)?.t
+  if (t === undefined) return
+  const isAnswer = from === 'server'
+  const encoding = isAnswer ? head.encoding : head.requestEncoding
+  const isWhole = isAnswer ? head.ending === 'whole' : head.sent
+  const unreadable = (what: string): { t: number; event: TapEvent } => ({
+    t,
+    event: { kind: 'unreadable', detail: `the ${from} sent ${what}` },
+  })
+  let plain: Chunk[]
+  try {
+    plain = encoding ? decodeChunks(chunks, encoding) : chunks
+  } catch (error) {
+    return yield unreadable(`a body as "${encoding}" (${messageOf(error)})`)
+  }
+  const isEmpty = plain.every(({ bytes }) => bytes.length === 0)
+  const isStream = isAnswer && !isEmpty && head.type?.toLowerCase().startsWith('text/event-stream')
+  const { messages, rest } = isStream ? serverSentEvents(plain) : { messages: [], rest: whole(plain)[0] }
+  yield* messages
+  if (!rest) return
+  if (!isWhole) yield { ...rest, cut: true }
+  // A client drops an event that has no end, so it must not be counted as an answer.
+  else if (isStream) yield unreadable('a stream that ends in the middle of an event')
+  else yield rest
+  if (isAnswer && !isEmpty && head.ending === 'broken')
+    yield { t, event: { kind: 'unreachable', detail: 'the connection broke in the middle of a message' } }
 }
 
 /** Splits on the byte 0x0A alone: U+2028 is legal inside a message, and a character may straddle chunks. */
-function* lines(chunks: Chunk[]): Generator<Chunk> {
+function* lines(chunks: Chunk[]): Generator<Message> {
   let pending: Chunk[] = []
   for (const { t, bytes } of chunks) {
     let start = 0
@@ -85,7 +108,7 @@ function* lines(chunks: Chunk[]): Generator<Chunk> {
     }
     if (start < bytes.length) pending.push({ t, bytes: bytes.subarray(start) })
   }
-  yield* whole(pending)
+  for (const rest of whole(pending)) yield { ...rest, cut: true }
 }
 
 function whole(chunks: Chunk[]): Chunk[] {
@@ -93,7 +116,7 @@ function whole(chunks: Chunk[]): Chunk[] {
   return last ? [{ t: last.t, bytes: Buffer.concat(chunks.map(({ bytes }) => bytes)) }] : []
 }
 
-function serverSentEvents(chunks: Chunk[]): Chunk[] {
+function serverSentEvents(chunks: Chunk[]): { messages: Chunk[]; rest: Chunk | undefined } {
   const messages: Chunk[] = []
   const decoder = new TextDecoder()
   let t = 0
@@ -102,16 +125,7 @@ function serverSentEvents(chunks: Chunk[]): Chunk[] {
     t = chunk.t
     parser.feed(decoder.decode(chunk.bytes, { stream: true }))
   }
-  return messages
-}
-
-function decompress({ t, bytes }: Chunk, encoding: string | undefined): Chunk {
-  const maxOutputLength = LIMITS.cellBytes
-  try {
-    return encoding === 'br'
-      ? { t, bytes: brotliDecompressSync(bytes, { maxOutputLength, finishFlush: constants.BROTLI_OPERATION_FLUSH }) }
-      : { t, bytes: unzipSync(bytes, { maxOutputLength, finishFlush: constants.Z_SYNC_FLUSH }) }
-  } catch {
-    return { t, bytes }
-  }
+  const finished = messages.length
+  parser.feed('\n\n')
+  return { messages: messages.slice(0, finished), rest: messages[finished] }
 }

@@ -55,15 +55,16 @@ class ReverseProxy {
   accept(request: IncomingMessage, response: ServerResponse): void {
     const stream = String(++this.#exchanges)
     const chunks: Buffer[] = []
-    this.#log.head(stream, { session: sessionOf(request) })
+    this.#log.head(stream, { session: sessionOf(request), requestEncoding: request.headers['content-encoding'] })
     request.on('data', (bytes: Buffer) => {
       if (this.#log.chunk(stream, 'client', bytes, now())) chunks.push(bytes)
       else response.destroy()
     })
-    request.on(
-      'end',
-      () => response.destroyed || this.#send({ stream, request, body: Buffer.concat(chunks), response }),
-    )
+    request.on('end', () => {
+      if (response.destroyed) return
+      this.#log.head(stream, { sent: true })
+      this.#send({ stream, request, body: Buffer.concat(chunks), response })
+    })
   }
 
   #send(exchange: Exchange, redirects = 0): void {
@@ -111,7 +112,14 @@ class ReverseProxy {
       if (this.#log.chunk(stream, 'server', bytes, now())) response.write(bytes)
       else response.destroy()
     })
-    answer.on('end', () => response.end()).on('error', () => response.destroy())
+    answer.on('end', () => {
+      if (!response.destroyed) this.#log.head(stream, { ending: 'whole' })
+      response.end()
+    })
+    answer.on('error', () => {
+      if (!this.closing && !response.destroyed) this.#log.head(stream, { ending: 'broken' })
+      response.destroy()
+    })
   }
 
   #refuse({ stream, response }: Exchange, detail: string): void {

@@ -17,6 +17,7 @@ import { type Sampler, startSampler } from '../../setup/sampler/sampler.ts'
 import { dialectFor } from '../../setup/stacks/dialects/table.ts'
 import { withTap } from '../../setup/stacks/tapped.ts'
 import type { Json } from '../../setup/evidence/loose-json.ts'
+import { readConversation } from '../../setup/tap/conversation.ts'
 import type { Frame } from '../../setup/tap/frames.ts'
 import type { Tap } from '../../setup/tap/tap.ts'
 import type { CellFile } from './cell-file.ts'
@@ -147,6 +148,7 @@ class Recording {
       model: cell.model,
       script,
       toolNames: tools.map(({ name }) => String(name)),
+      tapped: () => readConversation(tap?.frames(startedAt) ?? []).calls,
       scope,
       settings,
       budget,

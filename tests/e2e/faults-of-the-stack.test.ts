@@ -30,6 +30,7 @@ const ends = (outcome, outcome_reason, detail) => ({
 test('a stack that dies or misbehaves costs its own cell at most', async ({ workspace }) => {
   const expected = {
     exit: ends('blocked', 'stack_crashed', /exited with code 7/),
+    'exit-mid-message': ends('blocked', 'stack_crashed', /exited with code 7/),
     'flood-stdout': ends('blocked', 'output_limit', /traffic passed the limit of 134217728 bytes/),
     'endless-message': ends('blocked', 'output_limit', /one message passed the limit of 33554432 bytes/),
     'flood-stderr': { outcome: 'correct' },
@@ -48,7 +49,7 @@ test('a stack that never answers is ended at the deadline, although it and its c
 })
 
 test.for(['playwright', 'chrome-devtools'])(
-  'a Chromium that is killed under %s is a crash of the stack',
+  'a Chromium that is killed under %s leaves the playbook stuck',
   async (stack, { workspace }) => {
     const site = createServer(() => {}).listen(0, '127.0.0.1')
     onTestFinished(() => site.close().closeAllConnections())
@@ -74,7 +75,7 @@ test.for(['playwright', 'chrome-devtools'])(
     const { exitCode, all } = await running
     expect(exitCode, all).toBe(0)
     expect(runsOf(workspace.json('output/agentic.json')), all).toMatchObject([
-      ends('blocked', 'stack_crashed', /lost its browser/),
+      ends('gave_up', 'playbook_stuck', /navigate|snapshot|the page shows no/),
     ])
     expect(workspace.leftovers()).toEqual([])
   },

@@ -51,8 +51,13 @@ const faults = {
   garbage: () =>
     write(
       process.stdout,
-      Buffer.concat([Buffer.from('{"jsonrpc":"2.0","id":\n'), Buffer.from([0xff, 0xfe, 0xc3, 0x0a])]),
+      Buffer.concat([Buffer.from('{ level: info\n'), Buffer.from([0xff, 0xfe, 0xc3, 0x0a])]),
     ),
+  'torn-message': () => write(process.stdout, '{"jsonrpc":"2.0","id":\n'),
+  async 'exit-mid-message'() {
+    await write(process.stdout, '{"jsonrpc":"2.0","id":')
+    process.exit(7)
+  },
   'corrupt-image': () => [image(Buffer.from('not an image'))],
   async 'gigantic-image'() {
     const { default: sharp } = await import('sharp')

@@ -32,6 +32,7 @@ async function run(
   let limit: Stop | undefined
   const call: McpClient['call'] = async (tool, args) => {
     if (claim.calls.length >= settings.maxTurns) throw new Stuck('out of turns')
+    signal.throwIfAborted()
     claim.calls.push(tool)
     return client.call(tool, args)
   }

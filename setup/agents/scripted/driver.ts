@@ -5,11 +5,12 @@ import type { FieldEntry, Verbs } from '../../stacks/dialects/dialect.ts'
 import { ToolFailure, Unsupported } from '../../stacks/dialects/session.ts'
 
 const CONTROLS = ['textbox', 'searchbox', 'spinbutton', 'combobox', 'listbox', 'checkbox', 'radio', 'switch', 'slider']
-const TIMED_OUT = /time(d )?out\D{1,8}\d+ ?ms/i
 
 export interface DriverOptions {
   /** One call and one fresh look for each field, where otherwise a form is filled in one call. */
   perField?: boolean
+  /** A page that never finishes loading may be usable all the same, so the next look decides whether it opened. */
+  looksPastFailedOpen?: boolean
 }
 
 /** Turns a playbook's steps into a dialect's verbs, and looks at the page only when the last look is out of date. */
@@ -20,6 +21,8 @@ export class Driver implements Page {
   #view: View | undefined
   /** Filling a field leaves the view out of date for reading, though its references still hold. */
   #references: View | undefined
+  #lastLook: View | undefined
+  #failedOpen: ToolFailure | undefined
 
   constructor(verbs: Verbs, options: DriverOptions = {}) {
     this.#verbs = verbs
@@ -28,9 +31,10 @@ export class Driver implements Page {
 
   async open(url: string): Promise<void> {
     this.#url = new URL(url, this.#url).href
+    this.#failedOpen = undefined
     const shown = await this.#verbs.open(this.#url).catch((error: unknown) => {
-      // A page that never finishes loading may be usable all the same, and an agent would look.
-      if (!(error instanceof ToolFailure && TIMED_OUT.test(error.text))) throw error
+      if (!(error instanceof ToolFailure && this.#options.looksPastFailedOpen)) throw error
+      this.#failedOpen = error
     })
     this.#saw(shown)
   }
@@ -165,8 +169,17 @@ export class Driver implements Page {
   }
 
   #show(snapshot: Snapshot): View {
+    const view = new View(snapshot)
+    if (this.#failedOpen && !this.#hasArrived(view)) throw this.#failedOpen
+    this.#failedOpen = undefined
     this.#url = snapshot.url ?? this.#url
-    this.#view = this.#references = new View(snapshot)
-    return this.#view
+    this.#view = this.#references = this.#lastLook = view
+    return view
+  }
+
+  /** After an open that failed, a browser may show nothing, an error page of its own, or the page from before. */
+  #hasArrived({ url, text }: View): boolean {
+    if (url === undefined) return text !== '' && text !== this.#lastLook?.text
+    return url === this.#url || (url.startsWith('http') && url !== this.#lastLook?.url)
   }
 }

@@ -8,6 +8,7 @@ import { untilAborted } from '../../process/clock.ts'
 import type { Reply } from '../../stacks/client.ts'
 import type { ToolInfo } from '../../stacks/dialects/dialect.ts'
 import { sessionOf } from '../../stacks/dialects/session.ts'
+import { statusOf } from '../../tap/content.ts'
 import type { AgentJob, Stop } from '../agent.ts'
 import { play } from './play.ts'
 import { type Move, streamOf } from './streams.ts'
@@ -16,20 +17,20 @@ import { type Move, streamOf } from './streams.ts'
 const CUT =
   /…\d+ (tokens|chars) truncated…|^<persisted-output>|^Error: result .* exceeds maximum allowed tokens|\[OUTPUT TRUNCATED/
 
-/** Only one protocol can flag a failed call. In the others a model goes by the words, and so does this one. */
-const FAILED = /^((### )?Error\b|tool call error|unsupported call|MCP tool call requires approval|user cancelled)/
+type Job = Pick<AgentJob, 'script' | 'toolNames' | 'tapped'>
 
 /** Plays a playbook as a model would: each call is its reply to one request, and the next request brings the result. */
 export class ScriptedModel {
   /** Why the playbook gave up, if it did. */
   stop: Stop | null = null
-  #job: Pick<AgentJob, 'script' | 'toolNames'>
+  #job: Job
   #turns = 0
+  #callsTapped = 0
   #move = Promise.withResolvers<Move>()
   #result = Promise.withResolvers<ToolResult | undefined>()
 
   /** With no script, it answers the baseline's prompt. */
-  constructor(job: Pick<AgentJob, 'script' | 'toolNames'>) {
+  constructor(job: Job) {
     this.#job = job
   }
 
@@ -66,13 +67,23 @@ export class ScriptedModel {
     const result = await this.#result.promise
     if (!result) throw new Stuck(`the agent gave no result for ${name}`)
     const text = unwrap(result)
-    if (CUT.test(text)) throw new Stuck(`the agent cut the result of ${name}`)
+    const failed = this.#failedAtTap()
+    if (!failed && CUT.test(text)) throw new Stuck(`the agent cut the result of ${name}`)
     return {
       texts: [text],
       images: result.images.map((data) => ({ data, mimeType: '' })),
-      isError: result.isError || FAILED.test(text),
+      isError: result.isError || failed,
       structured: null,
       otherBlocks: 0,
     }
+  }
+
+  /** Whether the last call was answered with an error, or never left the agent. */
+  #failedAtTap(): boolean {
+    const calls = this.#job.tapped?.()
+    if (!calls) return false
+    const call = calls.slice(this.#callsTapped).at(-1)
+    this.#callsTapped = calls.length
+    return !call || statusOf(call) !== 'ok'
   }
 }

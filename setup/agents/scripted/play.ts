@@ -10,7 +10,7 @@ export async function play(
   session: Session,
   options?: DriverOptions,
 ): Promise<{ reply: string; stop: Stop | null }> {
-  const page = new Driver(dialect.verbs(session), options)
+  const page = new Driver(dialect.verbs(session), { ...options, looksPastFailedOpen: true })
   try {
     await page.open(url)
     return { reply: `ANSWER: ${await playbook(page)}`, stop: null }

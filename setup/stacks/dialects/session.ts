@@ -8,8 +8,8 @@ export class ToolFailure extends Stuck {
   /** The server's whole answer. */
   readonly text: string
 
-  constructor(tool: string, text: string) {
-    super(`${tool} failed: ${text.replaceAll(/\s+/g, ' ').slice(0, 300)}`)
+  constructor(tool: string, text: string, options?: ErrorOptions) {
+    super(`${tool} failed: ${text.replaceAll(/\s+/g, ' ').slice(0, 300)}`, options)
     this.text = text
   }
 }
@@ -25,7 +25,7 @@ export function sessionOf({ tools, call }: Pick<McpClient, 'call'> & Pick<Sessio
     async call(tool, args) {
       if (!tools.some(({ name }) => name === tool)) throw new Unsupported(`the stack has no tool "${tool}"`)
       const reply = await call(tool, args).catch((error: unknown) => {
-        throw error instanceof Stuck ? error : new ToolFailure(tool, messageOf(error))
+        throw error instanceof Stuck ? error : new ToolFailure(tool, messageOf(error), { cause: error })
       })
       const text = reply.texts.join('\n')
       if (reply.isError) throw new ToolFailure(tool, text)

@@ -2,9 +2,11 @@ import type { SiteEvent } from '../../../fixtures/site.ts'
 import type { Stop } from '../../../setup/agents/agent.ts'
 import type { Cell } from '../../../setup/evidence/agentic-plan.ts'
 import type { Conversation } from '../../../setup/tap/conversation.ts'
-import { failureOf } from '../../../setup/tap/failure.ts'
+import { scoredFailureOf } from '../../../setup/tap/failure.ts'
 import type { Frame } from '../../../setup/tap/frames.ts'
+import { describeUnread, unreadIn } from '../../../setup/tap/unread.ts'
 import type { CellFile } from '../cell-file.ts'
+import { disagreementIn } from './witnesses.ts'
 
 /** What the witnesses and the agent say of one cell. */
 export interface Testimony {
@@ -20,17 +22,23 @@ export interface Testimony {
 }
 
 /** Why the cell cannot be graded on its answer alone, if so, and how many messages the tap could not read. */
-export function stopsOf(
-  { file, conversation, unfairOffer }: Testimony,
-  _scoring: number,
-): { stops: Stop[]; unread: number } {
-  const failure = failureOf(conversation, file.duration_ms)
+export function stopsOf(testimony: Testimony, scoring: number): { stops: Stop[]; unread: number } {
+  const unread = unreadIn(testimony.frames)
+  const stops = endingsOf(testimony, scoring)
+  // A model's cell cannot be had again by running it again, so it keeps its outcome and the run fails a gate.
+  if (scoring === 1 || !testimony.scripted) return { stops, unread: unread.length }
+  const doubt: Stop | null =
+    unread.length > 0
+      ? { outcome: 'harness_error', reason: 'unread_message', detail: describeUnread(unread) }
+      : disagreementIn(testimony)
+  return { stops: doubt ? [...stops, doubt] : stops, unread: unread.length }
+}
+
+function endingsOf({ file, conversation, unfairOffer }: Testimony, scoring: number): Stop[] {
+  const failure = scoredFailureOf(conversation, scoring, file.duration_ms)
   const stops = [file.stop, unfairOffer].filter((stop) => stop !== null)
-  if (!failure) return { stops, unread: 0 }
+  if (!failure) return stops
   // The tap's account of a failure goes first, as it names the cause where the agent saw only the effect.
   const effects = ['agent_failed', 'tools_missing']
-  return {
-    stops: [{ outcome: 'blocked', ...failure }, ...stops.filter(({ reason }) => !effects.includes(reason))],
-    unread: 0,
-  }
+  return [{ outcome: 'blocked', ...failure }, ...stops.filter(({ reason }) => !effects.includes(reason))]
 }

@@ -4,10 +4,12 @@ import { LATE_PAGE } from '../../../fixtures/sites/fidelity/corpus.ts'
 import type { Observation, ProbeRecord } from '../../../reporters/fidelity/schema.ts'
 import type { StoredCell } from '../../../setup/evidence/cell-folder.ts'
 import type { FidelityProbe, ProbeOf } from '../../../setup/evidence/fidelity-plan.ts'
+import { SCORING_VERSION } from '../../../setup/evidence/scoring-version.ts'
 import { type Content, contentOf, statusOf } from '../../../setup/tap/content.ts'
 import { type Call, readConversation } from '../../../setup/tap/conversation.ts'
-import { failureOf } from '../../../setup/tap/failure.ts'
+import { scoredFailureOf } from '../../../setup/tap/failure.ts'
 import type { Frame } from '../../../setup/tap/frames.ts'
+import { describeUnread, unreadIn } from '../../../setup/tap/unread.ts'
 import { type ProbeFile, probeFileSchema, readsFileSchema, type Step, WAITED } from '../evidence.ts'
 import { scoreAction, untried } from './action.ts'
 import { scoreHiddenText } from './hidden-text.ts'
@@ -16,10 +18,13 @@ import { observe, unobserved, type Yardsticks } from './observation.ts'
 
 type Findings = Partial<ProbeRecord>
 
-/** A pure function of a probe's evidence. */
-export function scoreProbe(probe: FidelityProbe, stored: StoredCell, yardsticks: Yardsticks): ProbeRecord {
+/** A pure function of a probe's evidence. Throws if the tap could not read it all, as that is no finding. */
+export function scoreProbe(probe: FidelityProbe, stored: StoredCell, yardsticks: Yardsticks, scoring: number = SCORING_VERSION): ProbeRecord {
   const file = stored.json('probe.json', probeFileSchema)
-  const conversation = readConversation(stored.lines<Frame>('tap.jsonl'))
+  const frames = stored.lines<Frame>('tap.jsonl')
+  const unread = scoring === 1 ? [] : unreadIn(frames)
+  if (unread.length > 0) throw new Error(`The probe is not valid, since ${describeUnread(unread)}. See ${stored.path}`)
+  const conversation = readConversation(frames)
   const events = stored.lines<SiteEvent>('site.jsonl')
   const markOf = (name: string): unknown =>
     events.flatMap((event) => (event.kind === 'mark' && event.name === name ? [event.detail] : []))[0]
@@ -27,7 +32,7 @@ export function scoreProbe(probe: FidelityProbe, stored: StoredCell, yardsticks:
     conversation.calls.filter(({ sentAt }) => sentAt >= start && sentAt <= end)
 
   // A stack that died has refused nothing. Isolation starts it several times, and keeps each failure with its step.
-  const crash = probe.kind === 'isolation' && file.error === null ? null : failureOf(conversation)
+  const crash = probe.kind === 'isolation' && file.error === null ? null : scoredFailureOf(conversation, scoring)
   const error = crash?.detail ?? file.error
   const head = { error, evidence: stored.path }
   if (error !== null) return { ...head, ...(probe.kind === 'action' && { action: untried(probe, error) }) }

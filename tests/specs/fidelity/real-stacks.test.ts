@@ -18,6 +18,11 @@ async function probe(workspace, stack, id, env) {
   })
 }
 
+test('a probe of which the tap could not read a message is no finding', async ({ workspace }) => {
+  workspace.config({ stacks: [paperStack('torn', { FAULT: 'torn-message' })] })
+  await expect(probe(workspace, 'torn', 'article')).rejects.toThrow('the tap could not read a message')
+})
+
 test('Playwright MCP keeps clients, contexts and restarts apart', async ({ workspace }) => {
   const apart = { leaked: false, cookie: false, local_storage: false, reason: null }
   expect((await probe(workspace, 'playwright', 'isolation')).isolation).toMatchObject({

@@ -119,8 +119,24 @@ test('what the stack did not show leaves the playbook stuck, and what it lacks i
   expect(calls).toEqual(['read', 'screenshot'])
 })
 
-test('a page whose loading timed out is still looked at, and one that was refused is not', async () => {
-  const opening = (text) => new Driver({ open: () => Promise.reject(new ToolFailure('open', text)) }).open(PAGE.url)
-  await expect(opening("Timed out after 25000ms waiting for load state 'load'")).resolves.toBeUndefined()
-  await expect(opening('net::ERR_CONNECTION_REFUSED')).rejects.toThrow('REFUSED')
+test.for([
+  ['the page', PAGE, true],
+  ['a page that it redirected to', { ...PAGE, url: 'http://site.test/login' }, true],
+  ['a page with no address', { nodes: PAGE.nodes }, true],
+  ['a blank tab', { url: 'about:blank', nodes: [] }, false],
+  ["the browser's error page", { ...PAGE, url: 'chrome-error://chromewebdata/' }, false],
+  ['the page from before', { url: 'http://site.test/before', nodes: [] }, false],
+  ['nothing', { nodes: [] }, false],
+])('after a failed open, the next look decides: %s', async ([, shown, arrived]) => {
+  const failure = new ToolFailure('open', 'No.')
+  const open = async (url) => (url === PAGE.url ? Promise.reject(failure) : { url, nodes: [] })
+  const page = new Driver({ open, read: async () => shown }, { looksPastFailedOpen: true })
+  await page.open('http://site.test/before')
+  await page.open(PAGE.url)
+  expect(await page.read().catch((error) => error)).toEqual(arrived ? expect.objectContaining({ nodes: PAGE.nodes }) : failure)
+})
+
+test('where an open is itself what is measured, its failure is final', async () => {
+  const page = new Driver({ open: () => Promise.reject(new ToolFailure('open', 'Timeout 5000ms exceeded')) })
+  await expect(page.open(PAGE.url)).rejects.toThrow(ToolFailure)
 })

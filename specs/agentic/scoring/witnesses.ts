@@ -1,0 +1,45 @@
+import type { Stop } from '../../../setup/agents/agent.ts'
+import { isOfferedAs } from '../../../setup/gateway/delivery.ts'
+import type { Testimony } from './stops.ts'
+
+/** A playbook's calls are known, so a tap that saw others, or none, has measured something else. */
+export function disagreementIn({ file, conversation, events }: Testimony): Stop | null {
+  const seen = conversation.calls.map(({ tool }) => tool)
+  const { calls: claimed, reply } = file.claim
+  const linkBroke = conversation.events.some(
+    (event) => event.kind === 'limit' || event.kind === 'unreachable' || (event.kind === 'exit' && event.early),
+  )
+  const parting = partingOf(seen, claimed)
+  // An agent that is stopped may have announced a call and not sent it, or the reverse.
+  const inFlight = reply === null || file.stop?.reason === 'permission_denied' ? 1 : 0
+  // Calls that are made to a dead server never reach the wire.
+  const agree = linkBroke
+    ? isAmong(seen.slice(0, seen.length - inFlight), claimed)
+    : parting === Math.min(seen.length, claimed.length) && Math.abs(seen.length - claimed.length) <= inFlight
+  if (!agree) {
+    return disagree(
+      `the agent made ${claimed.length} calls and the tap saw ${seen.length}. ` +
+        `Call ${parting + 1} is ${claimed[parting] ?? 'missing'} to the agent, and ${seen[parting] ?? 'missing'} to the tap`,
+    )
+  }
+  const bypassed = seen.length === 0 && reply !== null && !linkBroke && !file.stop
+  return bypassed && events.some(({ kind }) => kind === 'request')
+    ? disagree('the site was visited, and the tap saw no call')
+    : null
+}
+
+function disagree(detail: string): Stop {
+  return { outcome: 'harness_error', reason: 'witnesses_disagree', detail }
+}
+
+/** How many calls the two lists share from their start. */
+function partingOf(seen: string[], claimed: string[]): number {
+  const index = seen.findIndex((tool, at) => !isOfferedAs(tool, claimed[at] ?? ''))
+  return index < 0 ? seen.length : index
+}
+
+function isAmong(seen: string[], claimed: string[]): boolean {
+  let found = 0
+  for (const name of claimed) if (found < seen.length && isOfferedAs(seen[found] ?? '', name)) found++
+  return found === seen.length
+}
