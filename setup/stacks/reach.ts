@@ -76,7 +76,8 @@ export async function checkReach(visitor: Visitor, server: FixtureServer): Promi
 function blamesNetwork(open: (url: string) => Promise<unknown>): Promise<boolean> {
   return open(PAGE_WITH_NO_NETWORK).then(
     () => true,
-    (error: unknown) => error instanceof Error && error.cause instanceof DOMException && error.cause.name === 'TimeoutError',
+    (error: unknown) =>
+      error instanceof Error && error.cause instanceof DOMException && error.cause.name === 'TimeoutError',
   )
 }
 

@@ -38,11 +38,15 @@ export function unreadIn(frames: Frame[]): string[] {
     if (messages)
       return from === 'client' ? [] : messages.flatMap((one) => flawOf(one, asked.has(keyOf(frame, one))) ?? [])
     if (frame.cut || (ended.has(link) && lastWords.get(link + from) === frame)) return []
-    const inPlaceOfAnswer = waiting.has(link) && (exchange !== undefined || (text.includes('"jsonrpc"') && ANSWER_KEY.test(text)))
+    const inPlaceOfAnswer =
+      waiting.has(link) && (exchange !== undefined || (text.includes('"jsonrpc"') && ANSWER_KEY.test(text)))
     const isMessage = from === 'client' ? text.trim() !== '' : OPENS_A_MESSAGE.test(text) || inPlaceOfAnswer
     return isMessage ? [`a message of ${bytes} bytes from the ${from} is not JSON`] : []
   }
-  return [...events.flatMap(({ event }) => (event.kind === 'unreadable' ? event.detail : [])), ...lines.flatMap(problemsOf)]
+  return [
+    ...events.flatMap(({ event }) => (event.kind === 'unreadable' ? event.detail : [])),
+    ...lines.flatMap(problemsOf),
+  ]
 }
 
 export function describeUnread(problems: string[]): string {

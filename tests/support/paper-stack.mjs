@@ -1,5 +1,6 @@
 // A stand-in stack for tests of the harness: Playwright MCP's tool names over plain HTTP, with no browser, so a cell takes
 // a fraction of a second. It can follow links and read pages. FAULT makes it misbehave when it is asked for a snapshot.
+// FAILS names a tool that does its work and then reports an error.
 import { spawn } from 'node:child_process'
 import { existsSync, writeFileSync } from 'node:fs'
 import { createInterface } from 'node:readline'
@@ -7,7 +8,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 // The tests start this some hundred times. Plain JavaScript and linkedom's one-file build more than halve a start.
 import { parseHTML } from 'linkedom/worker'
 
-const { FAULT, ONLY_ON = '', DELAY_MS = '0' } = process.env
+const { FAULT, FAILS, ONLY_ON = '', DELAY_MS = '0' } = process.env
 const schema = (...names) => ({
   type: 'object',
   properties: Object.fromEntries(names.map((name) => [name, { type: 'string' }])),
@@ -49,10 +50,7 @@ const faults = {
   'endless-message': () => flood(process.stdout, 'x'.repeat(1 << 20)),
   'flood-stderr': () => flood(process.stderr, 'noise\n'.repeat(100_000), 40),
   garbage: () =>
-    write(
-      process.stdout,
-      Buffer.concat([Buffer.from('{ level: info\n'), Buffer.from([0xff, 0xfe, 0xc3, 0x0a])]),
-    ),
+    write(process.stdout, Buffer.concat([Buffer.from('{ level: info\n'), Buffer.from([0xff, 0xfe, 0xc3, 0x0a])])),
   'torn-message': () => write(process.stdout, '{"jsonrpc":"2.0","id":\n'),
   async 'exit-mid-message'() {
     await write(process.stdout, '{"jsonrpc":"2.0","id":')
@@ -99,6 +97,7 @@ async function call({ name, arguments: args }) {
   await sleep(Number(DELAY_MS))
   if (name === 'browser_navigate') await open(args.url)
   if (name === 'browser_click') await open(links[args.target.slice(1) - 1])
+  if (name === FAILS) return { content: [text('Nope')], isError: true }
   if (name !== 'browser_snapshot') return { content: [text('Done')] }
   const extra = url.includes(ONLY_ON) ? await faults[FAULT]?.() : []
   return { content: [text(`- Page URL: ${url}\n\`\`\`yaml\n${page}\n\`\`\``), ...(Array.isArray(extra) ? extra : [])] }

@@ -19,7 +19,12 @@ import { observe, unobserved, type Yardsticks } from './observation.ts'
 type Findings = Partial<ProbeRecord>
 
 /** A pure function of a probe's evidence. Throws if the tap could not read it all, as that is no finding. */
-export function scoreProbe(probe: FidelityProbe, stored: StoredCell, yardsticks: Yardsticks, scoring: number = SCORING_VERSION): ProbeRecord {
+export function scoreProbe(
+  probe: FidelityProbe,
+  stored: StoredCell,
+  yardsticks: Yardsticks,
+  scoring: number = SCORING_VERSION,
+): ProbeRecord {
   const file = stored.json('probe.json', probeFileSchema)
   const frames = stored.lines<Frame>('tap.jsonl')
   const unread = scoring === 1 ? [] : unreadIn(frames)

@@ -79,8 +79,18 @@ test.for([
 test.for([
   ['an unknown encoding', { 'content-encoding': 'lz4' }, answer(), /"lz4" \(the encoding is unknown/],
   ['a corrupt encoding', { 'content-encoding': 'zstd' }, answer(), /a body as "zstd"/],
-  ['half of a compressed body', { 'content-encoding': 'zstd' }, zlib.zstdCompressSync(answer()).subarray(0, 20), /not JSON/],
-  ['half of a compressed stream', { ...SSE, 'content-encoding': 'zstd' }, zlib.zstdCompressSync(`data: ${answer()}\n\n`).subarray(0, 12), /not JSON|middle of an event/],
+  [
+    'half of a compressed body',
+    { 'content-encoding': 'zstd' },
+    zlib.zstdCompressSync(answer()).subarray(0, 20),
+    /not JSON/,
+  ],
+  [
+    'half of a compressed stream',
+    { ...SSE, 'content-encoding': 'zstd' },
+    zlib.zstdCompressSync(`data: ${answer()}\n\n`).subarray(0, 12),
+    /not JSON|middle of an event/,
+  ],
   ['an encoding that is not declared', {}, zlib.gzipSync(answer()), /not JSON/],
   ['half of a body', {}, HALF, /30 bytes from the server is not JSON/],
   ['an event with no end', SSE, `data: ${answer()}`, /middle of an event/],
@@ -94,7 +104,9 @@ test("an HTTP error's page is no message", async () => {
 })
 
 test('a server that dies in the middle of a message has crashed', async () => {
-  const frames = await exchange((response) => response.writeHead(200, SSE).write(`data: ${HALF}`, () => response.destroy()))
+  const frames = await exchange((response) =>
+    response.writeHead(200, SSE).write(`data: ${HALF}`, () => response.destroy()),
+  )
   expect(unreadIn(frames)).toEqual([])
   expect(failureOf(readConversation(frames))).toMatchObject({ reason: 'stack_crashed' })
 })

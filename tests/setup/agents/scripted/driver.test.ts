@@ -133,7 +133,9 @@ test.for([
   const page = new Driver({ open, read: async () => shown }, { looksPastFailedOpen: true })
   await page.open('http://site.test/before')
   await page.open(PAGE.url)
-  expect(await page.read().catch((error) => error)).toEqual(arrived ? expect.objectContaining({ nodes: PAGE.nodes }) : failure)
+  expect(await page.read().catch((error) => error)).toEqual(
+    arrived ? expect.objectContaining({ nodes: PAGE.nodes }) : failure,
+  )
 })
 
 test('where an open is itself what is measured, its failure is final', async () => {

@@ -10,7 +10,11 @@ const CRASH = [event({ kind: 'start' }), event({ kind: 'exit', code: 1, signal: 
 const LATE = { reply: null, stop: { outcome: 'timeout', reason: 'deadline', detail: '' } }
 const TORN = line('server', '{"jsonrpc":"2.0","id":')
 
-function judged(seen, calls, { more = [], reply = 'ANSWER: 7', stop = null, events = [], scripted = true, scoring = 2 } = {}) {
+function judged(
+  seen,
+  calls,
+  { more = [], reply = 'ANSWER: 7', stop = null, events = [], scripted = true, scoring = 2 } = {},
+) {
   const frames = [
     ...seen.flatMap((name, id) => [
       message('client', { id, method: 'tools/call', params: { name } }),
