@@ -2,6 +2,7 @@ import { test as base, type TestContext } from 'vitest'
 import { type BenchRecord, benchRecordSchema } from '../reporters/bench/record.ts'
 import { verdictOf } from '../reporters/bench/table.ts'
 import { type BenchCell, benchPlanSchema } from '../setup/evidence/bench-plan.ts'
+import type { StoredCell } from '../setup/evidence/cell-folder.ts'
 import { Run } from '../specs/run/run.ts'
 import { scoreCell } from './scoring/score.ts'
 
@@ -15,10 +16,12 @@ export const test = base.extend<{ evidenceOf: (cell: BenchCell) => Promise<Bench
 })
 
 async function evidenceOf(cell: BenchCell, context: TestContext): Promise<BenchRecord> {
+  const score = (stored: StoredCell): BenchRecord => scoreCell(cell, stored, plan)
   const stored = await run.evidenceOf(cell.id, context, {
+    score,
     measure: async (settings, signal) => (await import('./measure.ts')).measureCell(cell, plan, settings, signal),
   })
-  const record = benchRecordSchema.parse(scoreCell(cell, stored, plan))
+  const record = benchRecordSchema.parse(await run.score(stored, score))
   context.task.meta.record = record
   context.task.meta.verdict = verdictOf(record)
   return record

@@ -60,16 +60,18 @@ function shapeOf({ expect = { unavailable: true }, check }: TaskEntry): string {
   return 'contains_all' in expect || 'contains_any' in expect ? OWN_SHAPES.weak : OWN_SHAPES.answerOnly
 }
 
-/** A variable in a prompt is always a secret. Grading reads redacted evidence, so the answer cannot hold one. */
+/** A variable in a prompt is always a secret. A task's id and expected answer are published, so neither can hold one. */
 function inPrompt({ entry, where }: PlacedTask, { variables, secrets }: Settings): Reference[] {
   const references = referencesIn(entry.prompt, variables, where('prompt'))
+  for (const [url] of expand(entry.prompt, references).matchAll(/https?:\/\/[^\s"'<>]*[^\s"'<>.,;:!?)]/g))
+    if (URL.canParse(url)) secrets.addFromUrl(url)
   for (const { name, value } of references.filter(({ isSet }) => isSet)) {
     const graded = [entry.id, ...Object.values(entry.expect ?? {})].join('\n')
     const problem =
       value.length < SHORTEST_SECRET
         ? `has fewer than ${SHORTEST_SECRET} characters, which is too short to redact`
         : graded.toLowerCase().includes(value.toLowerCase()) &&
-          "is redacted before grading, and is also in the task's id or expected answer"
+          "is a secret, and is also in the task's id or expected answer, which are published"
     if (problem) {
       throw new UsageError(
         `${where('prompt')}: the value of ${name} ${problem}. If it is no secret, write it in the prompt.`,
@@ -89,6 +91,6 @@ function inUrl({ entry: { url }, where }: PlacedTask, { variables, secrets }: Se
     throw new UsageError(`${where('url')}: is "${url}": expected a URL that starts with http:// or https://.`)
   }
   secrets.addNamed(Object.fromEntries(references.map(({ name, value }) => [name, value])))
-  secrets.addNamed({ password: new URL(address).password })
+  secrets.addFromUrl(address)
   return references
 }

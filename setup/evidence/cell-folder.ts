@@ -19,7 +19,7 @@ const sealSchema = z.object({
 
 /**
  * What a cell leaves behind, by file name. A `.json` file takes any value, a `.jsonl` file a list of values, and any
- * other file text or bytes. All but bytes are redacted.
+ * other file text or bytes. Foreign text is redacted in all but bytes.
  */
 export type EvidenceFiles = Record<string, unknown>
 
@@ -46,11 +46,18 @@ export class StoredCell {
   readonly name: string
   #files = new Map<string, Buffer>()
 
-  constructor(runDir: string, cell: string, attempt: number) {
+  /** With `unsealed`, it is evidence that is still in memory, and nothing is read. */
+  constructor(runDir: string, cell: string, attempt: number, unsealed?: Map<string, Buffer>) {
     const dir = join(cellDir(runDir, cell), String(attempt))
     this.attempt = attempt
     this.name = cellName(cell)
     this.path = posix.join('runs', basename(runDir), 'cells', this.name, String(attempt))
+    if (unsealed) {
+      this.#files = unsealed
+      this.sha256 = ''
+      this.seal = { cell, sealed_at: '', sitting: '', machine: describeMachine(), files: {} }
+      return
+    }
     const read = (name: string): Buffer | undefined =>
       existsSync(join(dir, name)) ? readFileSync(join(dir, name)) : undefined
     const seal = read(SEAL) ?? this.#damaged(SEAL, 'is missing')
@@ -120,8 +127,7 @@ export function sealCell(
   rmSync(staging, { recursive: true, force: true })
   try {
     mkdirSync(staging, { recursive: true })
-    const hashes = Object.entries(files).map(([name, value]) => {
-      const content = serialise(name, value, secrets)
+    const hashes = Array.from(serialiseAll(files, secrets), ([name, content]) => {
       writeFileSync(join(staging, name), content)
       return [name, sha256(content)]
     })
@@ -159,6 +165,10 @@ export function lastAttempt(runDir: string, cell: string): number {
 // The hash keeps apart ids that differ only in letter case, or in a character that a file name cannot hold.
 export function cellName(cell: string): string {
   return `${cell.replaceAll(/[^\w.@-]+/g, '_').slice(0, 160)}-${sha256(cell).slice(0, 6)}`
+}
+
+export function serialiseAll(files: EvidenceFiles, secrets: Secrets): Map<string, Buffer> {
+  return new Map(Object.entries(files).map(([name, value]) => [name, Buffer.from(serialise(name, value, secrets))]))
 }
 
 function serialise(name: string, value: unknown, secrets: Secrets): string | Uint8Array {

@@ -7,6 +7,7 @@ import { messageOf, unknownChoice, UsageError } from '../config/usage-error.ts'
 import { writeAtomically } from './atomic-write.ts'
 import { buildSchema, describeBuild, describeMachine, machineSchema } from './environment.ts'
 import { sha256 } from './hash.ts'
+import { tokensBeforeRedaction } from './plan-tokens.ts'
 import { SCORING_VERSION, scoringVersionSchema } from './scoring-version.ts'
 
 /** The version of `plan.json` and of the evidence beside it. */
@@ -41,6 +42,8 @@ const runPlanSchema = z.object({
   blocks: z.array(z.array(z.string())),
   /** The suite's own part: all that grading needs, so that a run folder stands alone. */
   details: z.unknown(),
+  /** Only where a secret was taken out of what a stack said of itself. */
+  tokens_before_redaction: z.record(z.string(), z.object({ tokens: z.number(), approximate: z.boolean() })).optional(),
 })
 
 export type RunPlan<Details = unknown> = Omit<z.infer<typeof runPlanSchema>, 'details'> & { details: Details }
@@ -62,6 +65,8 @@ export function createRun(
 ): RunFolder {
   const created_at = new Date().toISOString()
   const run_id = newRunId(head.suite, created_at, head.scratch)
+  const { details } = JSON.parse(secrets.stringify(draft)) as Draft
+  const counts = tokensBeforeRedaction(details, draft.details)
   const plan: RunPlan = {
     format: EVIDENCE_FORMAT,
     run_id,
@@ -72,6 +77,7 @@ export function createRun(
     machine: describeMachine(),
     config_sha256: sha256(secrets.stringify(draft.config)),
     ...draft,
+    ...(Object.keys(counts).length > 0 && { tokens_before_redaction: counts }),
   }
   const dir = join(outputDir, 'runs', run_id)
   writeAtomically(join(dir, 'plan.json'), secrets.stringify(plan, 1))

@@ -4,14 +4,15 @@ import type { Usage } from './protocols/protocol.ts'
 
 type Limits = Pick<Settings, 'maxTokens' | 'maxCost' | 'config'>
 
-/** What one start of wirebench may spend at the model server, over all its cells. */
+/** What a run may spend at the model server, over all its cells and every resume. */
 export class Budget {
   #limits: Limits
   #tokens = 0
   #cost = 0
 
-  constructor(limits: Limits) {
+  constructor(limits: Limits, earlier: Usage[] = []) {
     this.#limits = limits
+    for (const usage of earlier) this.charge(usage)
   }
 
   charge({ input, cached, cache_write, output }: Usage): void {
@@ -24,6 +25,15 @@ export class Budget {
     this.#tokens += input + cached + output
     this.#cost +=
       ((input - cache_write) * plain + cache_write * cacheWrite + cached * cachedInput + output * written) / 1e6
+  }
+
+  /** How much of each limit is used, or nothing if there is no limit. */
+  get standing(): string[] {
+    const { maxTokens, maxCost } = this.#limits
+    return [
+      ...(maxTokens === undefined ? [] : [`${this.#tokens} of the ${maxTokens} model tokens of --max-tokens`]),
+      ...(maxCost === undefined ? [] : [`$${this.#cost.toFixed(4)} of the $${maxCost} of --max-cost`]),
+    ]
   }
 
   /** Why no further request may be made, if so. */

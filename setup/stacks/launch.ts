@@ -59,9 +59,9 @@ export function show(
   )
   if ('url' in amended) {
     const headers = mapTexts(amended.headers, () => '[redacted]')
-    return { url: secrets.redact(amended.url), headers }
+    return { url: secrets.redactLaunch(amended.url), headers }
   }
-  return mapTexts({ ...amended, cwd: amended.cwd ?? dir }, (text) => secrets.redact(neutral(text)))
+  return mapTexts({ ...amended, cwd: amended.cwd ?? dir }, (text) => secrets.redactLaunch(neutral(text)))
 }
 
 /** What of a shown launch is the same on every machine. */

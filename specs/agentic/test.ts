@@ -1,9 +1,17 @@
 import { afterAll, beforeAll, test as base, type TestContext } from 'vitest'
 import { runDetailSchema } from '../../reporters/agentic/record.ts'
-import { agenticPlanSchema, type Block, type Cell, cellsOf } from '../../setup/evidence/agentic-plan.ts'
+import {
+  type AgenticPlan,
+  agenticPlanSchema,
+  type Block,
+  type Cell,
+  cellsOf,
+} from '../../setup/evidence/agentic-plan.ts'
 import type { StoredCell } from '../../setup/evidence/cell-folder.ts'
 import { ownBlocks } from '../../setup/evidence/run-folder.ts'
+import type { Scorer } from '../../setup/evidence/scorer.ts'
 import { Budget } from '../../setup/gateway/budget.ts'
+import { storedUsage } from '../../setup/gateway/spending.ts'
 import { type Measurement, Run } from '../run/run.ts'
 import { annotateCell } from './annotations.ts'
 import { Endurance } from './endurance.ts'
@@ -15,7 +23,7 @@ const run = new Run(agenticPlanSchema)
 const plan = run.plan.details
 const endurance = new Endurance((reason) => run.stop(reason))
 let stage: Promise<Stage> | undefined
-let budget: Budget | undefined
+let budget: Promise<Budget> | undefined
 
 export const blocks: (Block & { cells: Cell[] })[] = ownBlocks(plan.blocks, run.plan.shard).map((block) => ({
   ...block,
@@ -46,10 +54,30 @@ export function takeTurn({ task }: Block): void {
   })
 }
 
+function budgetOf(): Promise<Budget> {
+  return (budget ??= run.settings().then((settings) => {
+    const isLimited = (settings.maxTokens ?? settings.maxCost) !== undefined
+    return new Budget(settings, isLimited ? storedUsage({ dir: run.context.runDir, plan: run.plan }) : [])
+  }))
+}
+
+/** A cell carries its truth, which differs between the stored plan and the drafted one if it holds a secret. */
+function cellIn(details: AgenticPlan, cell: Cell): Cell {
+  if (details === plan) return cell
+  const block = details.blocks.find(({ task, run }) => task === cell.block.task && run === cell.block.run)
+  return { ...cell, block: block ?? cell.block }
+}
+
 async function evidenceOf(cell: Cell, context: TestContext): Promise<Scored> {
-  const score = (stored: StoredCell): Promise<Scored> =>
-    scoreCell(plan, cell, stored, run.countTokens, run.context.scoring)
-  const measurement: Measurement = {
+  const scorer: Scorer<AgenticPlan, Scored> = (stored, details, countTokens) =>
+    scoreCell(details, cellIn(details, cell), stored, countTokens, run.context.scoring)
+  const score = (stored: StoredCell): Promise<Scored> => run.score(stored, scorer)
+  if (!run.context.replay && cell.model !== null) {
+    const { spent } = await budgetOf()
+    if (spent) run.stop(spent)
+  }
+  const measurement: Measurement<AgenticPlan> = {
+    score: scorer,
     redo: async (stored) => (await score(stored)).grade.outcome === 'harness_error',
     async measure(settings, signal) {
       const [{ setStage }, { measureCell }] = await Promise.all([import('./stage.ts'), import('./measure.ts')])
@@ -57,15 +85,22 @@ async function evidenceOf(cell: Cell, context: TestContext): Promise<Scored> {
         settings,
         plan.stacks.filter(({ skipped }) => !skipped).map(({ id }) => id),
       )
-      budget ??= new Budget(settings)
       await endurance.ready(signal)
-      return measureCell({ cell, plan, stage: await stage, settings, budget, signal })
+      return measureCell({
+        cell: cellIn(run.drafted, cell),
+        plan: run.drafted,
+        stage: await stage,
+        settings,
+        budget: await budgetOf(),
+        signal,
+      })
     },
   }
   let scored = await score(await run.evidenceOf(cell.id, context, measurement))
   if (context.task.meta.source === 'measured' && cell.model !== null) {
     while (endurance.wantsAnother(scored)) scored = await score(await run.measure(cell.id, context, measurement))
-    if (budget?.spent) run.stop(budget.spent)
+    const { spent } = await budgetOf()
+    if (spent) run.stop(spent)
   }
   const { outcome, reason, detail } = scored.grade
   context.task.meta.record = runDetailSchema.parse(scored.record)

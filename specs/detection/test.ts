@@ -25,12 +25,14 @@ export const test = base.extend<{ resultOf: (arm: DetectionArm, detector: Detect
 })
 
 async function resultOf(arm: DetectionArm, detector: Detector, context: TestContext): Promise<DetectorResult> {
-  const creepjsUrl = detector === 'creepjs' ? plan.creepjs_url : null
+  const creepjsUrl = detector === 'creepjs' ? run.drafted.creepjs_url : null
+  const score = (stored: StoredCell): DetectorResult => scoreArm(detector, stored)
   const stored = await run.evidenceOf(detectionCell(arm, detector), context, {
-    redo: (earlier) => scoreArm(detector, earlier).error !== null,
+    score,
+    redo: async (earlier) => (await run.score(earlier, score)).error !== null,
     measure: async (settings, signal) => (await import('./measure.ts')).measureArm(arm, creepjsUrl, settings, signal),
   })
-  const result = detectorResultSchema.parse(scoreArm(detector, stored))
+  const result = detectorResultSchema.parse(await run.score(stored, score))
   context.task.meta.record = result
   context.task.meta.verdict = result.error ?? result.reason ?? verdictOf(result)
   if (run.context.annotate) await annotate(context, result, stored)

@@ -1,6 +1,6 @@
 import { test as base, type TestContext } from 'vitest'
 import { type EngineResult, engineResultSchema } from '../../reporters/engines/schema.ts'
-import { readCell } from '../../setup/evidence/cell-folder.ts'
+import { readCell, type StoredCell } from '../../setup/evidence/cell-folder.ts'
 import { type EngineCell, enginesPlanSchema, type Work } from '../../setup/evidence/engines-plan.ts'
 import { Run } from '../run/run.ts'
 import { scoreCell, whyLeftOut, workOf } from './scoring/score.ts'
@@ -24,14 +24,16 @@ export const test = base.extend<{ resultsOf: (cell: EngineCell) => Promise<Engin
 })
 
 async function resultsOf(cell: EngineCell, context: TestContext): Promise<EngineResult[]> {
+  const score = (stored: StoredCell): EngineResult[] => scoreCell(plan, cell, stored, baselineFor(cell))
   const stored = await run.evidenceOf(cell.id, context, {
+    score,
     async measure(settings, signal) {
       const baseline = cell.browser === plan.baseline ? undefined : baselineFor(cell)
       const wanted = (site: string): boolean => !baseline || whyLeftOut(baseline, site) === null
       return (await import('./measure.ts')).measureCell({ cell, plan, wanted }, settings, signal)
     },
   })
-  const results = engineResultSchema.array().parse(scoreCell(plan, cell, stored, baselineFor(cell)))
+  const results = engineResultSchema.array().parse(await run.score(stored, score))
   context.task.meta.record = results
   context.task.meta.verdict = verdictOf(results)
   if (!run.context.annotate) return results

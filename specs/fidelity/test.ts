@@ -2,14 +2,21 @@ import { test as base, type TestContext } from 'vitest'
 import { findingsOf } from '../../reporters/fidelity/findings.ts'
 import { type ProbeRecord, probeRecordSchema } from '../../reporters/fidelity/schema.ts'
 import type { StoredCell } from '../../setup/evidence/cell-folder.ts'
-import { fidelityPlanSchema, type FidelityProbe, probeCell, REFERENCE } from '../../setup/evidence/fidelity-plan.ts'
+import {
+  type FidelityPlan,
+  fidelityPlanSchema,
+  type FidelityProbe,
+  probeCell,
+  REFERENCE,
+} from '../../setup/evidence/fidelity-plan.ts'
+import type { Scorer } from '../../setup/evidence/scorer.ts'
 import { Run } from '../run/run.ts'
 import { annotateProbe } from './annotations.ts'
 import { scoreProbe, scoreReference } from './scoring/score.ts'
 
 const run = new Run(fidelityPlanSchema)
 const plan = run.plan.details
-const yardsticks = { countTokens: run.countTokens, limits: plan.result_limits }
+const limits = plan.result_limits
 
 export const probes: FidelityProbe[] = plan.probes
 export const stacks: string[] = plan.stacks.filter(({ skipped }) => !skipped).map(({ id }) => id)
@@ -23,17 +30,25 @@ export const test = base.extend<{
 })
 
 async function reference(context: TestContext): Promise<ProbeRecord> {
+  const score: Scorer<FidelityPlan, ProbeRecord> = (stored, details, countTokens) =>
+    scoreReference(details.probes, stored, { countTokens, limits })
   const stored = await run.evidenceOf(REFERENCE, context, {
+    score,
     measure: async (settings, signal) => (await import('./reference.ts')).measureReference(settings, signal),
   })
-  return keep(scoreReference(probes, stored, yardsticks), stored, context)
+  return keep(await run.score(stored, score), stored, context)
 }
 
 async function probed(stack: string, probe: FidelityProbe, context: TestContext): Promise<ProbeRecord> {
+  const probeIn = (details: FidelityPlan): FidelityProbe => details.probes[probes.indexOf(probe)] ?? probe
+  const score: Scorer<FidelityPlan, ProbeRecord> = (stored, details, countTokens) =>
+    scoreProbe(probeIn(details), stored, { countTokens, limits })
   const stored = await run.evidenceOf(probeCell(stack, probe), context, {
-    measure: async (settings, signal) => (await import('./measure.ts')).measureProbe(stack, probe, settings, signal),
+    score,
+    measure: async (settings, signal) =>
+      (await import('./measure.ts')).measureProbe(stack, probeIn(run.drafted), settings, signal),
   })
-  return keep(scoreProbe(probe, stored, yardsticks), stored, context)
+  return keep(await run.score(stored, score), stored, context)
 }
 
 async function keep(record: ProbeRecord, stored: StoredCell, context: TestContext): Promise<ProbeRecord> {

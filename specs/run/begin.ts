@@ -1,14 +1,21 @@
 import { randomBytes } from 'node:crypto'
+import { isDeepStrictEqual } from 'node:util'
 import type { RunContext } from '../../reporters/run-context.ts'
 import { beforeRun } from '../../reporters/upload/hooks.ts'
 import type { Settings } from '../../setup/config/load.ts'
+import { unredacted } from '../../setup/evidence/redacted-figures.ts'
 import { createRun, type Draft, findRun, latestRunId, type SuiteId } from '../../setup/evidence/run-folder.ts'
 import { SCORING_VERSION } from '../../setup/evidence/scoring-version.ts'
+import { Budget } from '../../setup/gateway/budget.ts'
+import { storedUsage } from '../../setup/gateway/spending.ts'
 import type { Invocation } from './invocation.ts'
-import { describeResume, refuseChanges, runToResume, whileBegun } from './resume.ts'
+import { describeResume, describeSpending, refuseChanges, runToResume, whileBegun } from './resume.ts'
 import { plannerOf } from './suite.ts'
 
-type Begun = Omit<RunContext, 'annotate'>
+export type Begun = Omit<RunContext, 'annotate'> & {
+  /** The suite's part of the plan with its secrets, if it has any. It reaches the worker in memory, and is never written. */
+  unredactedDetails?: unknown
+}
 type Log = (line: string) => void
 
 export function beginReplay(suite: SuiteId, stored: NonNullable<Invocation['stored']>, scratch: boolean): Begun {
@@ -40,10 +47,13 @@ export async function beginMeasuring(suite: SuiteId, settings: Settings, scratch
   if (earlier) {
     refuseChanges(earlier, JSON.parse(secrets.stringify(draft.config)) as Draft['config'], shard)
     log(describeResume(earlier))
+    if (suite === 'agentic' && (settings.maxTokens ?? settings.maxCost) !== undefined)
+      log(describeSpending(new Budget(settings, storedUsage(earlier))))
   }
   // A run with no cell is published for its reasons, unless it would replace real results.
   const aside = scratch || (!earlier && draft.blocks.length === 0 && latestRunId(outputDir, suite) !== undefined)
-  const { dir } = earlier ?? createRun(outputDir, draft, { suite, scratch: aside, shard }, secrets)
+  const { dir, plan } = earlier ?? createRun(outputDir, draft, { suite, scratch: aside, shard }, secrets)
+  const details = unredacted(plan.details, draft.details)
   const sitting = randomBytes(6).toString('hex')
   return {
     suite,
@@ -54,6 +64,7 @@ export async function beginMeasuring(suite: SuiteId, settings: Settings, scratch
     publishTo: aside ? null : outputDir,
     tokenCache: 'write',
     scoring: SCORING_VERSION,
+    ...(!isDeepStrictEqual(details, plan.details) && { unredactedDetails: details }),
   }
 }
 

@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync, readdirSync, rmdirSync } from 'node:fs'
 import { join } from 'node:path'
+import { hides } from '../../setup/config/secrets.ts'
 import { listed, UsageError } from '../../setup/config/usage-error.ts'
 import { lastAttempt } from '../../setup/evidence/cell-folder.ts'
 import { differences, showValue } from '../../setup/evidence/differences.ts'
@@ -11,6 +12,7 @@ import {
   type RunFolder,
   type SuiteId,
 } from '../../setup/evidence/run-folder.ts'
+import type { Budget } from '../../setup/gateway/budget.ts'
 
 /**
  * Nothing if wirebench had begun in this folder, and was stopped before the suite had a plan. Any other folder without a
@@ -35,14 +37,20 @@ export async function whileBegun<Value>(outputDir: string, plan: () => Promise<V
 }
 
 export function refuseChanges({ plan }: RunFolder, config: Draft['config'], shard: string | null): void {
-  const changes = differences({ ...plan.config, shard: plan.shard }, { ...config, shard }).map(
-    ({ path, before, after }) => `${path} was ${showValue(before)}, and is now ${showValue(after)}`,
-  )
+  // Versions of wirebench differ in what they take for a secret, which is no change of the config.
+  const changes = differences({ ...plan.config, shard: plan.shard }, { ...config, shard })
+    .filter(({ before, after }) => !hides(before, after) && !hides(after, before))
+    .map(({ path, before, after }) => `${path} was ${showValue(before)}, and is now ${showValue(after)}`)
   if (changes.length === 0) return
   throw new UsageError(
     `Run ${plan.run_id} cannot be resumed, because its config has changed:\n${listed(changes)}\n` +
       'Put the settings back, or leave out --resume to measure afresh.',
   )
+}
+
+export function describeSpending({ standing, spent }: Budget): string {
+  const advice = spent ? ' Raise the limit to go on.' : ''
+  return `Its stored attempts already spent ${standing.join(' and ')}.${advice}`
 }
 
 export function describeResume({ dir, plan }: RunFolder): string {

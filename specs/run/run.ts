@@ -12,12 +12,16 @@ import {
   type StoredCell,
 } from '../../setup/evidence/cell-folder.ts'
 import { readRun, type RunPlan } from '../../setup/evidence/run-folder.ts'
+import { type Scorer, scoreSealed, withMovedFigures } from '../../setup/evidence/scorer.ts'
 import { cachedCounter, type CountTokens, countTokens } from '../../setup/evidence/tokens.ts'
 import { STOP_SIGNALS } from '../../setup/process/interrupts.ts'
+import type { Begun } from './begin.ts'
 
-export interface Measurement {
+export interface Measurement<Details> {
   /** Gives the cell's evidence. `signal` aborts on Ctrl-C, and what is then returned or thrown is dropped. */
   measure(settings: Settings, signal: AbortSignal): Promise<EvidenceFiles>
+  /** Also run before the cell is sealed, to find what redaction would move. */
+  score: Scorer<Details, unknown>
   /** Whether a stored attempt was the harness's fault, and so is to be measured again. It is kept all the same. */
   redo?(stored: StoredCell): boolean | Promise<boolean>
 }
@@ -31,16 +35,19 @@ afterAll(() => void process.off('SIGTERM', stopMeasuring))
 
 /** A spec's view of the run in hand. Measuring, resuming and replaying differ only inside `evidenceOf`. */
 export class Run<Details> {
-  readonly context: RunContext = inject('run')
+  readonly context: RunContext & Begun = inject('run')
   readonly plan: RunPlan<Details>
+  /** The plan's details with their secrets, to measure by. */
+  readonly drafted: Details
   readonly countTokens: CountTokens
   #settings: Promise<Settings> | undefined
   #stopped: string | undefined
 
   constructor(detailsSchema: z.ZodType<Details>) {
-    const { runDir, tokenCache } = this.context
+    const { runDir, tokenCache, unredactedDetails } = this.context
     const { plan } = readRun(runDir)
     this.plan = { ...plan, details: detailsSchema.parse(plan.details) }
+    this.drafted = unredactedDetails ? detailsSchema.parse(unredactedDetails) : this.plan.details
     this.countTokens =
       tokenCache === 'off'
         ? countTokens
@@ -52,13 +59,17 @@ export class Run<Details> {
     return (this.#settings ??= loadSettings())
   }
 
+  score<Score>(stored: StoredCell, scorer: Scorer<Details, Score>): Promise<Score> {
+    return scoreSealed(scorer, stored, this.plan.details, this.countTokens)
+  }
+
   /** Leaves every cell that is not yet measured for `--resume`. */
   stop(reason: string): void {
     this.#stopped ??= reason
   }
 
   /** The cell's stored evidence. If there is none, it is measured now, and is on disk when this returns. */
-  async evidenceOf(cell: string, test: TestContext, measurement: Measurement): Promise<StoredCell> {
+  async evidenceOf(cell: string, test: TestContext, measurement: Measurement<Details>): Promise<StoredCell> {
     const { meta } = test.task
     meta.cell = cell
     const stored = this.#read(cell, test)
@@ -74,7 +85,7 @@ export class Run<Details> {
   }
 
   /** Stores a new attempt at the cell, whatever is there already. */
-  async measure(cell: string, test: TestContext, measurement: Measurement): Promise<StoredCell> {
+  async measure(cell: string, test: TestContext, measurement: Measurement<Details>): Promise<StoredCell> {
     const signal = AbortSignal.any([test.signal, interrupt.signal])
     this.#skipIfStopped(test, signal)
     test.task.meta.source = 'measured'
@@ -86,12 +97,21 @@ export class Run<Details> {
     return attempt
   }
 
-  async #attempt(cell: string, test: TestContext, measurement: Measurement, signal: AbortSignal): Promise<StoredCell> {
+  async #attempt(
+    cell: string,
+    test: TestContext,
+    measurement: Measurement<Details>,
+    signal: AbortSignal,
+  ): Promise<StoredCell> {
     const settings = await this.settings()
-    const files = await measurement.measure(settings, signal).catch((error: unknown) => {
-      if (signal.aborted) return {}
-      throw new Error(settings.secrets.redact(messageOf(error)))
-    })
+    const plans = { stored: this.plan.details, drafted: this.drafted }
+    const files = await measurement
+      .measure(settings, signal)
+      .then((raw) => (signal.aborted ? raw : withMovedFigures(measurement.score, cell, raw, plans, settings.secrets)))
+      .catch((error: unknown) => {
+        if (signal.aborted) return {}
+        throw new Error(settings.secrets.redact(messageOf(error)))
+      })
     if (signal.aborted) this.#skipIfStopped(test, signal)
     try {
       return sealCell(this.context.runDir, cell, files, this.context.sitting, settings.secrets)

@@ -3,6 +3,7 @@ import { globSync, statSync } from 'node:fs'
 import { createServer } from 'node:http'
 import { expect, onTestFinished } from 'vitest'
 import { allSettings } from '../../setup/config/settings/table.ts'
+import { countTokens } from '../../setup/evidence/tokens.ts'
 import { listProcesses } from '../../setup/process/process-table.ts'
 import { startModelServer } from '../support/model-server.ts'
 import { paperStack, runsOf } from '../support/stacks.ts'
@@ -73,4 +74,61 @@ test('a secret in every token setting, header and stack variable is in no output
       text.includes(PLANT),
     ),
   ).toEqual([])
+})
+
+test('variables that only look secret move no number of real Playwright MCP', async ({ workspace }) => {
+  const env = { AUTH_MODE: 'client', SESSION_NAME: 'link', API_KEY: 'test' }
+  workspace.config({ stacks: [{ id: 'marked', extends: 'playwright', env }] })
+  const { exitCode, all } = await workspace.wirebench([
+    'agentic',
+    '--stacks=marked,playwright',
+    '--tasks=book-upc-table',
+  ])
+  expect(exitCode, all).toBe(0)
+  const runs = runsOf(workspace.json('output/agentic.json'))
+  expect(runs).toMatchObject(Array(2).fill({ correct: true, tool_calls: runs[0].tool_calls }))
+  expect(runs[0].tool_calls.transport).toBeGreaterThan(0)
+  expect(runs[0].text_tokens).toBe(runs[1].text_tokens)
+  for (const { evidence } of runs) expect(workspace.read(`output/${evidence}/tap.jsonl`)).not.toContain('[redacted]')
+})
+
+test("a token in a task's URL reaches the site, is counted, and is written nowhere", async ({ workspace }) => {
+  const token = `${PLANT}+cd/ef9==`
+  const site = createServer((request, response) =>
+    response.end(`<html><body><p>${request.url.endsWith(token) ? 'Welcome' : 'Refused'}</p></body></html>`),
+  )
+  onTestFinished(() => site.close().closeAllConnections())
+  await once(site.listen(0, '127.0.0.1'), 'listening')
+  const url = `http://127.0.0.1:${site.address().port}/?token=${token}`
+  workspace.write(
+    'wirebench.config.mjs',
+    `export default { stacks: [${JSON.stringify(paperStack())}], tasks: [{ id: 'greet', url: '${url}', prompt: 'Read it.',
+      expect: { text: 'Welcome' }, playbook: async (page) => (await page.read()).match(/(Welcome|Refused)/) }] }`,
+  )
+  const { exitCode, all } = await workspace.wirebench(['agentic', '--stacks=paper', '--tasks=greet'])
+  expect(exitCode, all).toBe(0)
+  const [{ steps }] = runsOf(workspace.json('output/agentic.json'))
+  expect(steps[0].argument_tokens).toBe(countTokens(JSON.stringify({ url })).tokens)
+  const files = globSync('output/**', { cwd: workspace.dir }).filter((path) => statSync(workspace.path(path)).isFile())
+  expect(files.filter((path) => workspace.read(path).includes(PLANT))).toEqual([])
+  expect(await workspace.wirebench(['verify', 'output'])).toMatchObject({ exitCode: 0 })
+})
+
+test('a resume under a limit that is used up says so, and asks the model for no cell', async ({ workspace }) => {
+  const model = await startModelServer()
+  workspace.config({ stacks: [paperStack()] })
+  const args = [
+    'agentic',
+    '--stacks=paper',
+    '--tasks=restricted-figure',
+    '--agents=chat-loop',
+    '--model=small',
+    '--max-tokens=1',
+  ]
+  const attempts = () => globSync('output/runs/*/cells/*/*', { cwd: workspace.dir })
+  await workspace.wirebench(args, model.env)
+  const before = attempts()
+  const { exitCode, all } = await workspace.wirebench([...args, '--resume'], model.env)
+  expect(all).toMatch(/already spent [1-9]\d+ of the 1 model tokens of --max-tokens\. Raise the limit/)
+  expect([exitCode, attempts()]).toEqual([3, before])
 })

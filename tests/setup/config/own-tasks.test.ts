@@ -57,7 +57,7 @@ test.for([
   [task('{ text: x }').replace('it.', '${PIN}.'), /:2: prompt: the value of PIN has fewer than 4 characters/],
   [
     task('{ text: Hello Alice }').replace('it.', '${USER}.'),
-    /:2: prompt: the value of USER is redacted before grading/,
+    /:2: prompt: the value of USER is a secret, and is also in/,
   ],
   [task('{ text: x }').replaceAll('\n  ', '\n\t'), /Indent with spaces, not tabs/],
   ['# nothing yet', /holds no tasks/],

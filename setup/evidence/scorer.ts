@@ -1,0 +1,44 @@
+import { isDeepStrictEqual } from 'node:util'
+import { Secrets } from '../config/secrets.ts'
+import { type EvidenceFiles, serialiseAll, StoredCell } from './cell-folder.ts'
+import { FIGURES_FILE, movedFigures, movedFiguresSchema, withMeasuredFigures } from './redacted-figures.ts'
+import { type CountTokens, countTokens } from './tokens.ts'
+
+/** A suite's pure scoring of one cell. It must take the plan and the counter from here, and from nowhere else. */
+export type Scorer<Details, Score> = (
+  stored: StoredCell,
+  plan: Details,
+  countTokens: CountTokens,
+) => Score | Promise<Score>
+
+/** The score of a sealed cell, which is that of its evidence before any secret was taken out. */
+export async function scoreSealed<Details, Score>(
+  scorer: Scorer<Details, Score>,
+  stored: StoredCell,
+  plan: Details,
+  count: CountTokens,
+): Promise<Score> {
+  const score = await scorer(stored, plan, count)
+  return stored.bytes(FIGURES_FILE) ? withMeasuredFigures(score, stored.json(FIGURES_FILE, movedFiguresSchema)) : score
+}
+
+/** A cell's evidence, and with it the figures that its redacted form would get wrong, if there are any. */
+export async function withMovedFigures<Details>(
+  scorer: Scorer<Details, unknown>,
+  cell: string,
+  files: EvidenceFiles,
+  plans: { stored: Details; drafted: Details },
+  secrets: Secrets,
+): Promise<EvidenceFiles> {
+  const [redacted, measured] = [serialiseAll(files, secrets), serialiseAll(files, new Secrets())]
+  if (plans.stored === plans.drafted && isDeepStrictEqual(redacted, measured)) return files
+  // The token cache is left out, as the hash of a text would let a weak secret in it be guessed.
+  const scoreOf = async (contents: Map<string, Buffer>, plan: Details): Promise<unknown> =>
+    scorer(new StoredCell('', cell, 1, contents), plan, countTokens)
+  const [before, after] = await Promise.allSettled([scoreOf(redacted, plans.stored), scoreOf(measured, plans.drafted)])
+  // Evidence that cannot be scored is sealed all the same, and fails when it is scored from the folder.
+  if (before.status === 'rejected') return files
+  if (after.status === 'rejected') throw after.reason
+  const figures = movedFigures(before.value, after.value)
+  return figures.length > 0 ? { ...files, [FIGURES_FILE]: Buffer.from(JSON.stringify(figures, null, 1)) } : files
+}
