@@ -67,7 +67,11 @@ export class ScriptedModel {
     const result = await this.#result.promise
     if (!result) throw new Stuck(`the agent gave no result for ${name}`)
     const text = unwrap(result)
-    const failed = this.#failedAtTap()
+    const calls = this.#job.tapped?.()
+    if (calls?.length === this.#callsTapped) throw new Stuck(`the agent did not send ${name}: ${text.slice(0, 300)}`)
+    this.#callsTapped = calls?.length ?? 0
+    const call = calls?.at(-1)
+    const failed = call !== undefined && statusOf(call) !== 'ok'
     if (!failed && CUT.test(text)) throw new Stuck(`the agent cut the result of ${name}`)
     return {
       texts: [text],
@@ -76,14 +80,5 @@ export class ScriptedModel {
       structured: null,
       otherBlocks: 0,
     }
-  }
-
-  /** Whether the last call was answered with an error, or never left the agent. */
-  #failedAtTap(): boolean {
-    const calls = this.#job.tapped?.()
-    if (!calls) return false
-    const call = calls.slice(this.#callsTapped).at(-1)
-    this.#callsTapped = calls.length
-    return !call || statusOf(call) !== 'ok'
   }
 }

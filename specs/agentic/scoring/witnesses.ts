@@ -11,11 +11,12 @@ export function disagreementIn({ file, conversation, events }: Testimony): Stop 
   )
   const parting = partingOf(seen, claimed)
   // An agent that is stopped may have announced a call and not sent it, or the reverse.
-  const inFlight = reply === null || file.stop?.reason === 'permission_denied' ? 1 : 0
-  // Calls that are made to a dead server never reach the wire.
-  const agree = linkBroke
-    ? isAmong(seen.slice(0, seen.length - inFlight), claimed)
-    : parting === Math.min(seen.length, claimed.length) && Math.abs(seen.length - claimed.length) <= inFlight
+  const inFlight = reply === null ? 1 : 0
+  // Calls that are made to a dead server, or that the agent denies itself, never reach the wire.
+  const agree =
+    linkBroke || file.stop?.reason === 'permission_denied'
+      ? isAmong(seen.slice(0, seen.length - inFlight), claimed)
+      : parting === Math.min(seen.length, claimed.length) && Math.abs(seen.length - claimed.length) <= inFlight
   if (!agree) {
     return disagree(
       `the agent made ${claimed.length} calls and the tap saw ${seen.length}. ` +

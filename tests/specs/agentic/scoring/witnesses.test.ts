@@ -40,6 +40,13 @@ test.for([
   ['a deadline before the claim', ['a', 'b'], ['a'], LATE, 'deadline'],
   ['a deadline, and a tap that saw nothing', [], ['a', 'b'], LATE, 'witnesses_disagree'],
   ['calls to a dead server', ['a'], ['a', 'b', 'c'], { more: CRASH }, 'stack_crashed'],
+  [
+    'calls that were denied',
+    [],
+    ['a', 'b'],
+    { stop: { outcome: 'blocked', reason: 'permission_denied' } },
+    'permission_denied',
+  ],
   ['a crash, and other calls', ['x'], ['a', 'b'], { more: CRASH }, 'witnesses_disagree'],
   ['a crash in the middle of a message', ['a'], ['a'], { more: [TORN, ...CRASH] }, 'stack_crashed'],
   ['a deadline in the middle of a message', ['a'], ['a'], { ...LATE, more: [{ ...TORN, cut: true }] }, 'deadline'],
