@@ -60,7 +60,7 @@ function warningsOf({ summary, results }: AgenticDocument): string[] {
   return warnings.map((warning) => paint('yellow', warning.replaceAll('. ', '.\n')))
 }
 
-/** One table if it fits, and otherwise correctness above cost. */
+/** As few tables as fit: correctness, then cost, then what only a model has. */
 function armTables(arms: Arm[], { stacks }: AgenticDocument): string {
   const probeOf = (arm: Arm): AgenticDocument['stacks'][number] | undefined => stacks.find(({ id }) => id === arm.stack)
   const k = Math.min(...arms.map(({ pass_k }) => pass_k.length))
@@ -77,10 +77,12 @@ function armTables(arms: Arm[], { stacks }: AgenticDocument): string {
     'Result tokens': (arm) => count(arm.result_tokens_median_correct_runs),
     'Schema tokens': (arm) => count(probeOf(arm)?.tools_list_tokens),
     Calls: (arm) => count(arm.tool_calls_median_correct_runs, 1),
+    Time: (arm) => duration(arm.duration_ms_median_correct_runs),
+  }
+  const modelSide: Columns = {
     'Model in': ({ scripted, client_prompt_tokens_median_correct_runs: tokens }) => (scripted ? null : count(tokens)),
     'Model out': ({ scripted, client_output_tokens_median_correct_runs: tokens }) => (scripted ? null : count(tokens)),
     Cut: ({ truncated_results: cut }) => (cut === null ? null : count(cut)),
-    Time: (arm) => duration(arm.duration_ms_median_correct_runs),
   }
   const nameOf = (arm: Arm): string => {
     const version = arm.stack.includes('@') ? null : probeOf(arm)?.version
@@ -91,8 +93,14 @@ function armTables(arms: Arm[], { stacks }: AgenticDocument): string {
     const rows = arms.map((arm) => [nameOf(arm), ...shown.map(([, cell]) => cell(arm) ?? '–')])
     return table(['Stack', ...shown.map(([title]) => title)], rows)
   }
-  const whole = tableOf({ ...correctness, ...cost })
-  return stripVTControlCharacters(whole).indexOf('\n') <= WIDTH ? whole : `${tableOf(correctness)}\n\n${tableOf(cost)}`
+  const fits = (columns: Columns): boolean => stripVTControlCharacters(tableOf(columns)).indexOf('\n') <= WIDTH
+  const tables: Columns[] = [correctness]
+  for (const group of [cost, modelSide]) {
+    const joined = { ...tables.at(-1), ...group }
+    if (fits(joined) || tableOf(group) === tableOf({})) tables[tables.length - 1] = joined
+    else tables.push(group)
+  }
+  return tables.map(tableOf).join('\n\n')
 }
 
 /** With many stacks, only the pairs that hold the first. */

@@ -26,7 +26,7 @@ export const test = base.extend<{ resultOf: (arm: DetectionArm, detector: Detect
 
 async function resultOf(arm: DetectionArm, detector: Detector, context: TestContext): Promise<DetectorResult> {
   const creepjsUrl = detector === 'creepjs' ? run.drafted.creepjs_url : null
-  const score = (stored: StoredCell): DetectorResult => scoreArm(detector, stored)
+  const score = (stored: StoredCell): DetectorResult => scoreArm(detector, stored, run.context.scoring)
   const stored = await run.evidenceOf(detectionCell(arm, detector), context, {
     score,
     redo: async (earlier) => (await run.score(earlier, score)).error !== null,

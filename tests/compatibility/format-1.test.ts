@@ -15,6 +15,7 @@ test.for(SUITE_FILES)(
     workspace.remove(`output/${file}`)
     const { exitCode, all } = await workspace.wirebench([suite, '--replay=latest'])
     expect(exitCode, all).toBe(0)
+    expect(workspace.json(`output/${file}`).harness.scoring_version).toBe(2)
     expect(workspace.json(`output/${file}`)).toMatchObject({ ...published, generated_at: expect.any(String) })
   },
 )
@@ -24,6 +25,7 @@ test('a stored folder verifies, and an altered number or a dropped result in it 
   const stored = await workspace.wirebench(['verify'])
   expect(stored.exitCode, stored.all).toBe(0)
   expect(stored.all).toContain('– index.html is not checked')
+  expect(stored.all).toMatch(/would correct these values:[^]*gates\[bench · enough_evidence\] is nothing, and would be/)
 
   for (const { file } of SUITE_FILES.filter(({ suite }) => suite !== 'agentic')) workspace.remove(`output/${file}`)
   const document = workspace.json('output/agentic.json')

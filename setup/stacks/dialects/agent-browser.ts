@@ -1,5 +1,6 @@
 import { attempt } from '../../../fixtures/playbook/attempt.ts'
 import { type PageNode, type Snapshot, View } from '../../../fixtures/playbook/view.ts'
+import { objectOf, parseJson } from '../../evidence/loose-json.ts'
 import { parseAgentBrowserSnapshot } from './agent-browser-snapshot.ts'
 import { dateKeys } from './date-keys.ts'
 import type { Dialect, FieldEntry } from './dialect.ts'
@@ -12,7 +13,7 @@ export const agentBrowser: Dialect = {
   tools: ['agent_browser_open', 'agent_browser_snapshot', 'agent_browser_click'],
   verbs(session) {
     const call = async (tool: string, args: Record<string, unknown>): Promise<string> =>
-      (await session.call(`agent_browser_${tool}`, args)).text
+      textIn((await session.call(`agent_browser_${tool}`, args)).text)
     const act = async (tool: string, args: Record<string, unknown>): Promise<void> => {
       await call(tool, args)
     }
@@ -89,6 +90,14 @@ export const agentBrowser: Dialect = {
       openIsolated: (url) => call('open', { url, session: 'second' }),
     }
   },
+}
+
+/** An agent hands its model the structured form of an answer, which holds the text further down. */
+function textIn(answer: string): string {
+  if (!answer.startsWith('{"exitCode"')) return answer
+  const data = objectOf(objectOf(objectOf(parseJson(answer)).response).data)
+  const text = data.snapshot ?? data.content
+  return typeof text === 'string' ? text : JSON.stringify(data, null, 1)
 }
 
 function at({ ref }: PageNode): string {

@@ -167,10 +167,11 @@ describe('comparisons', () => {
     expect(document.summary.map(({ rank }) => rank)).toEqual([1, 1])
     expect(text).toMatch(/6 tasks cannot rank stacks on correctness: a difference under \d\d points/)
     expect(text).toMatch(/b against a\n +Not distinguishable +correct,/)
+    const tasks = (length) => Array.from({ length }, (_, index) => ({ id: `task-${index}` }))
     const blocks = [{ task: 'a', arms: [{ stack: 'a' }, { stack: 'b' }] }]
-    expect(expectedResolution({ tasks: Array(260), blocks })).toMatch(/260 tasks should show a difference of 5 points/)
-    expect(expectedResolution({ tasks: Array(31), blocks })).toMatch(/20% in tokens/)
-    expect(expectedResolution({ tasks: Array(5), blocks })).toMatch(/5 tasks cannot rank stacks/)
+    expect(expectedResolution({ tasks: tasks(260), blocks })).toMatch(/260 tasks should show a difference of 5 points/)
+    expect(expectedResolution({ tasks: tasks(31), blocks })).toMatch(/20% in tokens/)
+    expect(expectedResolution({ tasks: tasks(5), blocks })).toMatch(/5 tasks cannot rank stacks/)
   })
 
   test('scripted arms come after model arms, and are never compared with them', () => {
@@ -211,7 +212,13 @@ describe('projections', () => {
     image_tokens: 0,
   })
   // Three turns read 1,000, 1,500 and 1,700 tokens.
-  const played = { steps: [step(490), step(190)], reread_input_tokens: 4200, answer: 'OK' }
+  const played = {
+    steps: [step(490), step(190)],
+    reread_input_tokens: 4200,
+    task_tokens: 4200,
+    fresh_task_tokens: 1700,
+    answer: 'OK',
+  }
 
   test('there are none without prices for tokens or a latency', () => {
     expect(documentOf([played]).projections).toBeNull()
@@ -239,11 +246,14 @@ describe('projections', () => {
     expect(text).toMatch(/Projected[^]*\$12\.9\d +\$7\.44[^]*Nothing here was billed/)
   })
 
-  test('a model that reports no counts and makes two calls in a turn has no cached cost', () => {
-    const run = { ...played, model: 'm', agent_turns: 2 }
-    expect(documentOf([run], { plan: { prices, turn_latency_seconds: 3 } }).projections.arms).toMatchObject([
+  test("a model that reports no counts is priced by the gateway's, which scoring version 1 lacked", () => {
+    const run = { ...played, model: 'm', agent_turns: 2, task_tokens: 9000 }
+    const armsUnder = (scoring) =>
+      documentOf([run], { plan: { prices, turn_latency_seconds: 3 }, scoring }).projections.arms
+    expect(armsUnder(1)).toMatchObject([
       { token_basis: 'derived', uncached: expect.any(Object), cached: null, seconds_per_run: 7 },
     ])
+    expect(armsUnder(2)[0].cached.usd_per_1000_runs).toBeCloseTo((1700 * 3.75 + 7300 * 0.3 + 21 * 15) / 1000, 9)
   })
 
   test("a model's own counts are used, and a price that was not given is not guessed", () => {

@@ -1,4 +1,4 @@
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { section } from '../../../reporters/report/sections/agentic.ts'
 import { cellsOn, publishCells } from './made-up.ts'

@@ -27,6 +27,14 @@ async function failedIn(workspace, files) {
   return failed
 }
 
+/** With each task twice, which makes enough of them. */
+function publishable() {
+  const document = agentic()
+  document.tasks.push(...document.tasks.map((task) => ({ ...task, id: `${task.id}-2`, family: `${task.id}-2` })))
+  document.results.push(...document.results.map((row) => ({ ...row, task: `${row.task}-2` })))
+  return document
+}
+
 function withModel(document, runs) {
   for (const row of [...document.summary, ...document.results]) Object.assign(row, { scripted: false, model: 'm' })
   for (const row of document.results) row.graded_runs = 5
@@ -44,9 +52,11 @@ describe('each gate fails alone', () => {
     ['no_harness_error', ({ harness }) => harness.harness_errors.push({ ...CELL, detail: 'The endpoint failed' })],
     ['no_configured_arm_skipped', ({ stacks }) => stacks.push({ ...stacks[0], id: 'mine', skipped: true })],
     ['versions_recorded', ({ harness }) => (harness.versions.paper = null)],
+    ['enough_evidence', ({ results }) => results.pop()],
+    ['witnesses_agree', ({ results }) => (results[0].call_divergence_runs = 1)],
     ['not_a_sample', (document) => (document.sample = true)],
   ])('agentic: %s', async ([id, spoil], { workspace }) => {
-    const document = agentic()
+    const document = publishable()
     spoil(document)
     expect(await failedIn(workspace, { 'agentic.json': document })).toEqual([id])
   })
@@ -83,7 +93,7 @@ test.for([
 })
 
 test('wrong answers, five runs with a model and a stack that nobody configured fail no gate', async ({ workspace }) => {
-  const document = agentic()
+  const document = publishable()
   withModel(document, 5)
   document.stacks.push({ ...document.stacks[0], id: 'owl', skipped: true, configured: false })
   expect(await failedIn(workspace, everySuite(document))).toEqual([])
@@ -152,12 +162,12 @@ describe('the agentic section', () => {
   })
 
   test.for([
-    ['lower', 0.8, { low: 0.5, high: 0.9 }, 'broken returned 20% fewer tokens than paper (10% to 50%, over 1 task)'],
-    ['higher', 2, { low: 1.25, high: 4 }, 'paper returned 50% fewer tokens than broken (20% to 75%, over 1 task)'],
-    ['not_distinguishable', 2, null, 'no stack returned distinguishably fewer tokens'],
+    ['lower', 0.8, { low: 0.5, high: 0.9 }, 'broken took 20% fewer task tokens than paper (10% to 50%, over 1 task)'],
+    ['higher', 2, { low: 1.25, high: 4 }, 'paper took 50% fewer task tokens than broken (20% to 75%, over 1 task)'],
+    ['not_distinguishable', 2, null, 'no stack took distinguishably fewer'],
   ])('tokens that are %s are worded from the cheaper side', ([verdict, estimate, interval, sentence]) => {
     const document = agentic()
-    Object.assign(document.comparisons[0].payload_total_tokens, { verdict, estimate, interval })
+    Object.assign(document.comparisons[0].task_tokens, { verdict, estimate, interval })
     expect(said(agenticSection(document))).toContain(sentence)
   })
 
@@ -167,30 +177,19 @@ describe('the agentic section', () => {
     const schemas = document.stacks.find(({ id }) => id === 'paper').tools_list_tokens
     expect(blockOf(agenticSection(document), 'bars').bars[0].values.at(-1)).toBeNull()
 
-    for (const run of own) Object.assign(run, { text_tokens: 1000, delivered_text_tokens: 400, truncated_results: 0 })
-    Object.assign(own[0], { truncated_results: 1, image_tokens: 60 })
+    for (const run of own) Object.assign(run, { result_tokens: 1000, delivered_text_tokens: 400, truncated_results: 0 })
+    Object.assign(own[0], { truncated_results: 1, result_tokens: 1060, result_image_tokens: 60 })
     const section = agenticSection(document)
     expect(blockOf(section, 'bars').bars[0].values).toEqual([schemas, 800, 20, 200])
     expect(said(section)).toContain('cut a result before the model saw it in 1 of 3 runs on paper')
   })
 
-  test('tokens are compared over the tasks that every stack solved', () => {
+  test('a stack with no correct run has no figure, and takes none from the others', () => {
     const document = agentic()
-    const tokensOf = (stack) => scoresOf(agenticSection(document), stack, 'tokens')[0].value
-    const solve = (stack, medians) => {
-      for (const [index, row] of document.results.filter((own) => own.stack === stack).entries()) {
-        const median = medians[index]
-        row.correct_runs.payload_total_tokens = median
-          ? { n: 1, median, mean: median, min: 0, max: 0, stdev: null }
-          : null
-      }
-    }
-    solve('paper', [10, 1000, 1_000_000])
-    solve('broken', [20, 2000])
-    expect([tokensOf('paper'), tokensOf('broken')]).toEqual([expect.closeTo(100), expect.closeTo(200)])
-
-    solve('broken', [])
-    expect([tokensOf('paper'), tokensOf('broken')]).toEqual([expect.closeTo(1e10 ** (1 / 3)), null])
+    const tokensOf = (stack) => scoresOf(agenticSection(document), stack, 'task_tokens')[0].value
+    const [paper, broken] = document.summary
+    broken.task_tokens_median_correct_runs = null
+    expect([tokensOf('paper'), tokensOf('broken')]).toEqual([paper.task_tokens_median_correct_runs, null])
     const { points, note } = blockOf(agenticSection(document), 'scatter')
     expect(points.map(({ stack }) => stack)).toEqual(['paper'])
     expect(note).toMatch(/Not drawn.*: broken/)
