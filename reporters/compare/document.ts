@@ -4,6 +4,7 @@ import { type RunHeader, stamp } from '../run-header.ts'
 import { FEWEST_UNITS } from '../statistics/interval.ts'
 import { count, plural } from '../terminal.ts'
 import { judgeMatches } from './gate.ts'
+import { likeForLike } from './like-for-like.ts'
 import { type Match, matchArms, type Pair, titleOf } from './matching.ts'
 import type { CompareDocument, ComparedArms, Thresholds } from './schema.ts'
 import { setupDifferences } from './setup-differences.ts'
@@ -22,15 +23,23 @@ export function compareDocument({ base, head, pairs, thresholds }: CompareInput)
     return other ? [{ suite, base: harness, head: other }] : []
   })
   const oneOutput = [...base].every(([suite, side]) => isSameRun(side, head.get(suite)))
-  const { matches, missing, unmatched } = matchArms(base, head, pairs, oneOutput && pairs.length > 0)
+  const { matches: whole, missing, unmatched } = matchArms(base, head, pairs, oneOutput && pairs.length > 0)
+  const matches = whole.map((match) => {
+    const [before, after] = [base, head].map((sides) => sides.get(match.suite)?.harness)
+    return likeForLike(match, {
+      sameSeed: before?.run_config.seed === after?.run_config.seed,
+      oldScoring: before?.scoring_version === 1 || after?.scoring_version === 1,
+    })
+  })
   const arms = judgeMatches(matches, thresholds)
   const measured = arms.flatMap(({ measures }) => measures).filter(({ verdict }) => verdict !== 'not_measured')
 
   const problems = [
     ...missing.map((arm) => `HEAD did not measure ${arm}. If it has another name there, give --pair.`),
     ...arms
-      .filter(({ measures }) => measures.every(({ kind, n }) => kind !== 'correctness' || n === 0))
+      .filter((arm) => sharesNothing(arm) && arm.not_compared.length === 0)
       .map((arm) => `${arm.base} (${arm.suite}) has no task or check in both BASE and HEAD.`),
+    ...both.flatMap(({ suite }) => nothingLeft(suite, arms)),
     ...both.flatMap((run) => seedProblem(run, matches)),
     ...(matches.length + missing.length === 0 ? ['BASE measured no arm, so there is nothing to compare.'] : []),
     ...(thresholds.time !== null && !measured.some(({ kind, n }) => kind === 'time' && n >= FEWEST_UNITS)
@@ -51,6 +60,8 @@ export function compareDocument({ base, head, pairs, thresholds }: CompareInput)
     notes: [
       ...(oneOutput && pairs.length === 0 ? ['BASE and HEAD are the same run, so each arm met itself.'] : []),
       ...unmatched.map((arm) => `Only HEAD has ${arm}.`),
+      ...new Set(matches.flatMap(({ notes }) => notes)),
+      ...both.flatMap(scoringNotes),
       ...matches.flatMap(dropped),
       ...resolutionOf(arms.filter((_, index) => !matches[index]?.base.steady)),
     ],
@@ -59,6 +70,27 @@ export function compareDocument({ base, head, pairs, thresholds }: CompareInput)
     setup_differences: both.flatMap((run) => setupDifferences(run, matches)),
     arms,
   }
+}
+
+function sharesNothing({ measures }: ComparedArms): boolean {
+  return measures.every(({ kind, n }) => kind !== 'correctness' || n === 0)
+}
+
+function nothingLeft(suite: SuiteId, arms: ComparedArms[]): string[] {
+  const own = arms.filter((arm) => arm.suite === suite)
+  return own.every(sharesNothing) && own.some(({ not_compared }) => not_compared.length > 0)
+    ? [
+        `Nothing is left to compare in ${suite}, as the tasks or the dialects changed between the runs. Measure both with the same wirebench, playbooks and dialects.`,
+      ]
+    : []
+}
+
+function scoringNotes({ suite, base, head }: { suite: SuiteId; base: RunHeader; head: RunHeader }): string[] {
+  const [before, after] = [base.scoring_version, head.scoring_version]
+  const old = Object.entries({ BASE: before, HEAD: after }).flatMap(([side, version]) => (version === 1 ? side : []))
+  const differs = `The ${suite} runs were scored by other rules: version ${before} in BASE, and ${after} in HEAD.`
+  const payload = `Payload tokens stand in for task and result tokens, which scoring version 1 lacks. "wirebench agentic --replay latest" with --output on ${old.join(' and on ')} gives the better figure.`
+  return [...(before === after ? [] : [differs]), ...(suite === 'agentic' && old.length > 0 ? [payload] : [])]
 }
 
 /** Where nothing varies by chance every change is taken for real, and other site data would be such a change. */

@@ -1,16 +1,20 @@
 import { showValue } from '../../setup/evidence/differences.ts'
+import { versionLabel } from '../../setup/stacks/version.ts'
 import { csv } from '../export/csv.ts'
 import { markdownTable, markdownText } from '../markdown.ts'
 import { describeChange } from '../statistics/wording.ts'
 import { count, duration, mebibytes, paint, plain, plural, table } from '../terminal.ts'
-import type { CompareDocument, ComparedArms, Flip, Measure } from './schema.ts'
+import type { CompareDocument, ComparedArms, Flip, Measure, Moved } from './schema.ts'
 
 const MAX_ROWS = 20
 
 /** GitHub refuses a longer comment than 65,536 characters. */
 const MAX_MARKDOWN = 60_000
 
-const AGENTIC_COSTS = 'Agentic costs are geometric means over the tasks that both sides solved.'
+const AGENTIC_COSTS =
+  "Agentic costs are geometric means over the tasks that both sides solved, and so differ from the medians in each run's own report."
+
+const MAX_MOVED = 5
 
 interface Format {
   heading(text: string, level: number): string
@@ -54,7 +58,7 @@ export function compareMarkdown(document: CompareDocument): string {
 export function compareCsv({ arms }: CompareDocument): string {
   return csv(
     arms.flatMap(({ suite, base, head, measures }) =>
-      measures.map(({ name, interval, ...measure }) => ({
+      measures.map(({ name, interval, moved, ...measure }) => ({
         suite,
         base_arm: base,
         head_arm: head,
@@ -62,6 +66,7 @@ export function compareCsv({ arms }: CompareDocument): string {
         ...measure,
         low: interval?.low,
         high: interval?.high,
+        tasks_beyond_chance: moved.filter(({ beyond_chance }) => beyond_chance).length,
       })),
     ),
   )
@@ -70,7 +75,9 @@ export function compareCsv({ arms }: CompareDocument): string {
 function headline({ verdict, arms }: CompareDocument): string {
   const failed = arms.flatMap(regressionsOf)
   const regressions = failed.length > 0 ? plural(failed.length, 'regression') : 'No regression'
-  if (verdict !== 'not_valid') return `${regressions} in ${plural(arms.length, 'arm')} compared.`
+  const partial = arms.filter(({ not_compared }) => not_compared.length > 0).length
+  const caveat = partial > 0 ? ` Changed tasks or dialects were left out of ${plural(partial, 'arm')}.` : ''
+  if (verdict !== 'not_valid') return `${regressions} in ${plural(arms.length, 'arm')} compared.${caveat}`
   return `The comparison is not valid${failed.length > 0 ? `, and shows ${regressions}` : ''}.`
 }
 
@@ -94,7 +101,13 @@ function details({ arms, notes, setup_differences, thresholds }: CompareDocument
 function section(arm: ComparedArms, format: Format): string[] {
   const { suite, kind, base, head, base_version, head_version, flipped } = arm
   const names = base === head ? base : `${base} → ${head}`
-  const versions = [...new Set([base_version ?? 'unknown', head_version ?? 'unknown'])].join(' → ')
+  const labels = [
+    versionLabel({ version: base_version, version_source: arm.base_version_source }),
+    versionLabel({ version: head_version, version_source: arm.head_version_source }),
+  ]
+  const versions = [...new Set(labels.map((label) => label ?? 'unknown'))].join(' → ')
+  const centres = suite === 'agentic' ? ['Base geomean', 'Head geomean'] : ['Base', 'Head']
+  const moved = arm.measures.flatMap(movedRows)
   const rows = arm.measures
     .filter(
       (measure) =>
@@ -105,7 +118,8 @@ function section(arm: ComparedArms, format: Format): string[] {
     .map(measureRow)
   return [
     format.heading(`${suite}: ${names} (${kind}, ${versions})`, 3),
-    format.table(['Measure', 'Verdict', 'Base', 'Head', 'Change (95% interval)', 'Pairs'], rows, 2),
+    format.table(['Measure', 'Verdict', ...centres, 'Change (95% interval)', 'Pairs'], rows, 2),
+    ...(moved.length > 0 ? [format.table(['Moved most', 'Measure', 'Verdict', 'Base', 'Head'], moved, 3)] : []),
     ...(flipped.length > 0
       ? [
           format.table(
@@ -128,6 +142,18 @@ function measureRow(measure: Measure): string[] {
   const untested = verdict === 'not_distinguishable' && measure.no_interval === 'too_few'
   const word = verdict === 'regression' ? 'REGRESSION' : untested ? 'too few to tell' : verdict.replace('_', ' ')
   return [name, word, show(base), show(head), describeChange(measure), count(n)]
+}
+
+function movedRows({ name: measure, moved }: Measure): string[][] {
+  const size = ({ base, head }: Moved): number => Math.abs(Math.log(head / base))
+  const rows = moved
+    .toSorted((a, b) => Number(b.beyond_chance) - Number(a.beyond_chance) || size(b) - size(a))
+    .map(({ name, base, head, beyond_chance }) => {
+      const verdict = beyond_chance ? 'rose' : head > base ? 'rose, may be chance' : 'fell'
+      return [name, measure, verdict, count(base), count(head)]
+    })
+  const more = [`…and ${rows.length - MAX_MOVED} more in compare.json`, measure, '', '', '']
+  return rows.length > MAX_MOVED ? [...rows.slice(0, MAX_MOVED), more] : rows
 }
 
 function flipRow({ name, base, head, beyond_chance }: Flip): string[] {

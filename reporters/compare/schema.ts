@@ -1,5 +1,7 @@
 import { z } from 'zod'
 import { SUITE_IDS } from '../../setup/evidence/run-folder.ts'
+import { versionSourceSchema } from '../../setup/stacks/version.ts'
+import { added } from '../added.ts'
 import { stampSchema } from '../run-header.ts'
 import { changeSchema } from '../statistics/paired.ts'
 
@@ -10,6 +12,13 @@ const thresholdsSchema = z.object({
   time: z.number().nullable().describe('Null if time is not gated'),
 })
 
+const movedSchema = z.object({
+  name: z.string().describe('A task'),
+  base: z.number().describe('The median over its correct runs'),
+  head: z.number(),
+  beyond_chance: z.boolean().describe('It rose, and by more than chance or a race with the page explains'),
+})
+
 const measureSchema = changeSchema.omit({ verdict: true }).extend({
   name: z.string(),
   kind: z.enum(['correctness', 'tokens', 'calls', 'time', 'memory']),
@@ -18,6 +27,7 @@ const measureSchema = changeSchema.omit({ verdict: true }).extend({
   verdict: z
     .enum(['regression', 'worse', 'better', 'unchanged', 'not_distinguishable', 'not_measured'])
     .describe('worse: clearly so, but within its threshold or not gated'),
+  moved: z.array(movedSchema).default([]).describe('Tasks that moved by a quarter or more, the largest rise first'),
 })
 
 const trialsSchema = z.object({ passes: z.number(), runs: z.number() })
@@ -36,6 +46,9 @@ const comparedArmsSchema = z.object({
   head: z.string(),
   base_version: z.string().nullable(),
   head_version: z.string().nullable(),
+  base_version_source: added(versionSourceSchema),
+  head_version_source: added(versionSourceSchema),
+  not_compared: z.array(z.string()).default([]).describe('Tasks or checks whose script or dialect differs'),
   measures: z.array(measureSchema),
   flipped: z.array(flipSchema).describe('Every task or check whose pass rate differs, the worst fall first'),
 })
@@ -60,6 +73,7 @@ export const compareSchema = stampSchema.extend({
 
 export type Thresholds = z.infer<typeof thresholdsSchema>
 export type Measure = z.infer<typeof measureSchema>
+export type Moved = z.infer<typeof movedSchema>
 export type Flip = z.infer<typeof flipSchema>
 export type ComparedArms = z.infer<typeof comparedArmsSchema>
 export type CompareDocument = z.infer<typeof compareSchema>

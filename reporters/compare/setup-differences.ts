@@ -27,7 +27,12 @@ export function setupDifferences(
     return {
       ...Object.fromEntries([...pairs].map(([title, pair]) => [`[${title}]`, entryOf(pair[side])])),
       versions: Object.fromEntries(Object.entries(versions).filter(([id]) => !paired.has(id))),
-      config: paired.size > 0 ? { ...run_config, stacks: stacks.filter(({ id }) => !paired.has(id)) } : run_config,
+      // What differs in the pins is told task by task, and in the versions.
+      config: {
+        ...run_config,
+        pins: undefined,
+        ...(paired.size > 0 && { stacks: stacks.filter(({ id }) => !paired.has(id)) }),
+      },
       machine,
       wirebench,
     }

@@ -4,6 +4,7 @@ import { pathToFileURL } from 'node:url'
 import { UsageError } from '../../setup/config/usage-error.ts'
 import type { SuiteId } from '../../setup/evidence/run-folder.ts'
 import { ownModule } from '../../setup/process/own-files.ts'
+import type { Probe } from '../../setup/stacks/probe.ts'
 import { SUITE_FILES } from '../report/suite-files.ts'
 import type { RunHeader } from '../run-header.ts'
 import type { Trials } from '../statistics/rates.ts'
@@ -25,10 +26,18 @@ export interface ComparedArm {
   /** Its id, and then its agent and model if it has them. `--pair` replaces one of these. */
   names: string[]
   version: string | null
+  versionSource?: Probe['version_source']
+  /** How the stack is started, which its times depend on. */
+  start?: Pick<Probe, 'launch' | 'transport'>
+  /** What drove it, unless a model did. */
+  dialect?: { id: string | null; sha256: string | null }
+  /** A hash of each case as a model meets it, and as a script plays it. Null in a file that has none. */
+  tasks?: Map<string, string | null>
+  scripts?: Map<string, string | null>
   /** Measuring it again gives the same checks and counts, so a change in them is never chance. */
   steady: boolean
   /** What passes or fails: tasks, or checks. */
-  cases: Map<string, Trials>
+  cases: Map<string, Trials & { family?: string }>
   costs: Cost[]
 }
 
@@ -39,6 +48,11 @@ export interface Cost {
   kind: 'tokens' | 'calls' | 'time' | 'memory'
   /** Values are paired by key: a task, or an iteration. */
   values: Map<string, number>
+  /** Each task's correct runs, of which its value is the median. */
+  runs?: Map<string, number[]>
+  families?: Map<string, string | undefined>
+  /** It is shown, and fails nothing. */
+  ungated?: boolean
   /** Set if it never varies by chance, even in an arm that is not steady. */
   exact?: boolean
 }

@@ -40,6 +40,7 @@ export const stackEntrySchema = z
     cwd: filled.optional(),
     /** Which of the package's commands, if it has several. */
     bin: filled.optional(),
+    /** Of a package, the release to install. Of a command or a URL, a label. */
     version: filled.optional(),
     checkout: filled.optional(),
     cdp: filled.optional(),

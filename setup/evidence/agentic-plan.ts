@@ -24,6 +24,12 @@ export const plannedTaskSchema = z.object({
   live_site: z.boolean(),
   acts: z.boolean(),
   prompt_text: z.string(),
+  task_sha256: z.string().nullable().default(null).describe('Of its prompt, its truth and the code of its site'),
+  script_sha256: z
+    .string()
+    .nullable()
+    .default(null)
+    .describe('Of the same, and of its playbook with the code that it calls. Null if it has no playbook'),
 })
 
 const blockSchema = z.object({

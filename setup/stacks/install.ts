@@ -9,19 +9,22 @@ import { revisionOf } from '../evidence/environment.ts'
 import { deadlineIn, untilAborted } from '../process/clock.ts'
 import { beforeExit } from '../process/interrupts.ts'
 import { installPackage, mainBin, readPackage } from '../process/npm-package.ts'
+import { versionOfCommand } from './command-version.ts'
 import { addSecretsOf, amend, show } from './launch.ts'
 import { readSavedLogin } from './saved-login.ts'
 import type { LaunchContext, Stack, StackDefinition } from './stack.ts'
+import type { VersionSource } from './version.ts'
 
 /** Fetches what a stack needs, starting nothing. Throws the reason if it cannot run. */
 export async function installStack(definition: StackDefinition, settings: Settings): Promise<Stack> {
   if (definition.unavailable) throw new Error(definition.unavailable)
   const login = readSavedLogin(settings)
   const chromium = await ensureChromium(settings)
-  const { name, bin, version } = await locate(definition, settings)
+  const { name, bin, version, source } = await locate(definition, settings)
   return {
     id: definition.id,
     version,
+    versionSource: version === null ? undefined : source,
     use: (scope, work) =>
       beforeExit(async (signal) => {
         const storageState = login && join(scope.folder('login'), 'state.json')
@@ -47,22 +50,22 @@ export async function installStack(definition: StackDefinition, settings: Settin
 async function locate(
   definition: StackDefinition,
   settings: Settings,
-): Promise<{ name?: string; bin: string; version: string | null }> {
-  const { package: spec, checkout } = definition
+): Promise<{ name?: string; bin: string; version: string | null; source: VersionSource }> {
+  const { package: spec, checkout, label, program } = definition
+  if (label) return { bin: '', version: label, source: 'label' }
   if (!checkout) {
-    const installed = spec ? await installPackage(spec, settings) : undefined
-    return {
-      name: installed?.name,
-      bin: installed ? mainBin(installed, definition.bin) : '',
-      version: installed?.version ?? null,
-    }
+    if (!spec)
+      return { bin: '', version: program ? versionOfCommand(program.words, program.folder) : null, source: 'command' }
+    const installed = await installPackage(spec, settings)
+    const { name, version } = installed
+    return { name, bin: mainBin(installed, definition.bin), version, source: 'package' }
   }
   const commit = revisionOf(checkout)?.replace(/(?<=^\w{12})\w+/, '')
-  if (!spec) return { bin: '', version: commit ?? null }
+  if (!spec) return { bin: '', version: commit ?? null, source: 'checkout' }
   const local = readPackage(checkout)
   const bin = mainBin(local, definition.bin)
   if (!existsSync(bin)) throw new Error(`${bin} does not exist. Build the checkout first`)
-  return { name: local.name, bin, version: `${local.version}+${commit ?? 'checkout'}` }
+  return { name: local.name, bin, version: `${local.version}+${commit ?? 'checkout'}`, source: 'checkout' }
 }
 
 function checkProvision(returned: unknown, { takes }: StackDefinition, settings: Settings): Provision {

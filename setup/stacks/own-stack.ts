@@ -32,6 +32,7 @@ export function ownStack(source: Source, base: OwnStack | undefined, settings: S
   const cwd = entry.cwd && (entry.cwd === '{dir}' ? entry.cwd : resolve(source.folder, entry.cwd))
   const folder = checkout ?? base?.folder ?? source.folder
   const spec = entry.package ?? base?.package
+  const program = entry.command ? { words: [entry.command], folder } : base?.program
   const uses = (name: string): boolean => JSON.stringify([args, env, url, headers]).includes(`{${name}}`)
   const takes = {
     cdp: base?.takes?.cdp || uses('cdp'),
@@ -41,7 +42,10 @@ export function ownStack(source: Source, base: OwnStack | undefined, settings: S
   const problems: [unknown, string][] = [
     [base && entry.command, 'extends another, and so cannot have a command of its own'],
     [url && !/^https?:$/.test(URL.parse(url)?.protocol ?? ''), 'needs a url that starts with http:// or https://'],
-    [entry.version && !spec, 'has a version, but is not installed from npm. Give a checkout in its place'],
+    [
+      entry.version && !spec && base?.program && !args && !env && !cwd,
+      `has a version, but is not installed from npm, and would run the same command as ${base?.id}. Give a checkout in its place`,
+    ],
     [entry.version && checkout, 'has both a version and a checkout. Keep one'],
     [checkout && !statsOf(checkout)?.isDirectory(), `has the checkout ${checkout}, which is not a folder`],
     [cwd && cwd !== '{dir}' && !statsOf(cwd)?.isDirectory(), `has the cwd ${cwd}, which is not a folder`],
@@ -62,7 +66,12 @@ export function ownStack(source: Source, base: OwnStack | undefined, settings: S
     takes,
     package: spec && entry.version ? atVersion(spec, entry.version) : spec,
     bin: entry.bin ?? base?.bin,
-    checkout: entry.version ? undefined : (checkout ?? base?.checkout),
+    checkout: spec && entry.version ? undefined : (checkout ?? base?.checkout),
+    label: spec ? undefined : (entry.version ?? (checkout || url ? undefined : base?.label)),
+    program: program && {
+      words: [...program.words, ...(args ?? [])],
+      folder: cwd && cwd !== '{dir}' ? cwd : program.folder,
+    },
     cdp: entry.cdp ?? base?.cdp,
     setUp: entry.setUp ?? base?.setUp,
     remote: entry.remote ?? (base?.remote || Boolean(takes.cdp && (entry.cdp ?? entry.setUp))),

@@ -10,6 +10,7 @@ import { withScope } from '../process/scope.ts'
 import { readConversation } from '../tap/conversation.ts'
 import { failureOf } from '../tap/failure.ts'
 import type { Dialect } from './dialects/dialect.ts'
+import { hashDialect } from './dialects/hash.ts'
 import { sessionOf } from './dialects/session.ts'
 import { dialectFor } from './dialects/table.ts'
 import { installStack } from './install.ts'
@@ -18,10 +19,13 @@ import { checkReach, reachSchema, unknownReach } from './reach.ts'
 import { selectStacks } from './selection.ts'
 import { launchSchema, type StackDefinition } from './stack.ts'
 import { withClient, withTap } from './tapped.ts'
+import { versionSourceSchema } from './version.ts'
 
 export const probeSchema = z.object({
   id: z.string(),
   version: z.string().nullable(),
+  version_source: versionSourceSchema.nullable().default(null),
+  server_version: z.string().nullable().default(null).describe('What the server says of itself, in serverInfo'),
   skipped: z.boolean(),
   reason: z.string().nullable(),
   configured: z.boolean().describe('The user set it up or named it, so a run that skips it is not valid'),
@@ -29,6 +33,11 @@ export const probeSchema = z.object({
   launch: launchSchema.nullable().describe('Redacted. A name in braces stands for what differs by cell or by machine'),
   dialect: z.string().nullable(),
   dialect_source: z.string().nullable().describe('The code of a dialect from the config, or "built in"'),
+  dialect_code_sha256: z
+    .string()
+    .nullable()
+    .default(null)
+    .describe("Of the dialect's verbs, with the parsers and the driver that they use"),
   handshake_ms: z.number().nullable(),
   ...reachSchema.shape,
   tools_catalog: z.array(z.record(z.string(), z.unknown())).nullable(),
@@ -41,10 +50,13 @@ type Answers = Omit<Probe, 'id' | 'configured' | 'skipped' | 'reason'>
 
 const NO_ANSWERS: Answers = {
   version: null,
+  version_source: null,
+  server_version: null,
   transport: null,
   launch: null,
   dialect: null,
   dialect_source: null,
+  dialect_code_sha256: null,
   handshake_ms: null,
   ...unknownReach('it was skipped'),
   tools_catalog: null,
@@ -84,7 +96,8 @@ export function stackIdentity(probe: Probe): Record<string, unknown> {
   const { id, version, launch, dialect, dialect_source, tools_catalog, server_instructions } = probe
   return {
     id,
-    version,
+    // Stored runs hold the server's claim here for a command, and must still resume. `pins` has the package's version.
+    version: probe.version_source === 'command' ? probe.server_version : version,
     launch: launch && withoutPlaces(launch),
     dialect,
     dialect_sha256: dialect_source && sha256(dialect_source),
@@ -108,10 +121,13 @@ async function ask(definition: StackDefinition, settings: Settings, site: Fixtur
           const visitor = { session: sessionOf(client), dialect, visit: definition.visit?.bind(definition) }
           return {
             version: stack.version ?? server?.version ?? null,
+            version_source: stack.versionSource ?? (server?.version ? 'server' : null),
+            server_version: server?.version ?? null,
             transport: 'url' in tap.connection ? 'http' : 'stdio',
             launch,
             dialect: dialect?.id ?? null,
             dialect_source: dialect ? sourceOf(dialect, settings) : null,
+            dialect_code_sha256: dialect ? await hashDialect(dialect, settings) : null,
             handshake_ms: connectedAt === null ? null : roundMs(connectedAt),
             ...(site ? await checkReach(visitor, site) : unknownReach('it was not checked')),
             tools_catalog: tools,

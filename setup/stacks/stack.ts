@@ -3,6 +3,7 @@ import type { Settings } from '../config/load.ts'
 import type { SetUp } from '../config/stack-entry.ts'
 import type { Scope } from '../process/scope.ts'
 import type { Session } from './dialects/dialect.ts'
+import type { VersionSource } from './version.ts'
 
 const strings = z.record(z.string(), z.string())
 
@@ -41,6 +42,10 @@ export interface StackDefinition {
   bin?: string
   /** A folder to run in place of the package. Its commit is the stack's version. */
   checkout?: string
+  /** The user's name for the release of a stack that is not installed from npm. */
+  label?: string
+  /** The user's own command and its arguments, and the folder where their paths start. */
+  program?: { words: string[]; folder: string }
   /** Why it cannot run with these settings. */
   unavailable?: string
   /** The user set it up, so a run without it is not the run that they asked for. */
@@ -64,8 +69,9 @@ export type StackFactory = (settings: Settings) => StackDefinition
 /** A stack that is installed and ready to start. */
 export interface Stack {
   id: string
-  /** The version of its npm package, if it has one. */
+  /** Null if only the server can say. */
   version: string | null
+  versionSource?: VersionSource
   /**
    * Lends `work` the way to reach the stack for one cell, between the stack's own set-up and tear-down. `shown` is the
    * same as it may be published.

@@ -15,12 +15,14 @@ import {
   cellsOf,
 } from '../../setup/evidence/agentic-plan.ts'
 import { sha256 } from '../../setup/evidence/hash.ts'
+import { pins } from '../../setup/evidence/pins.ts'
 import { ownBlocks } from '../../setup/evidence/run-folder.ts'
 import { differencesBetween } from '../../setup/stacks/differences.ts'
 import { type Probe, probeStacks, stackIdentity } from '../../setup/stacks/probe.ts'
 import { selectStacks } from '../../setup/stacks/selection.ts'
 import type { PlanSuite } from '../run/suite.ts'
 import { notesOnTasks, pose, type Posed } from './pose.ts'
+import { hashesOf } from './task-hashes.ts'
 
 const NO_DIALECT =
   'no dialect matches its tools, and a playbook needs one. Add one with "wirebench init --dialect", or run it with a model'
@@ -41,6 +43,11 @@ export const plan: PlanSuite<AgenticPlan> = async (settings) => {
   const { posed, skipped_tasks } = await pose(tasks, { stacks: inUse, hasModel }, settings)
   const cautions = [...differencesBetween(inUse), ...notesOnTasks(posed, settings)]
   const runs = settings.runs ?? (hasModel ? 5 : 1)
+  const planned = posed.map((own) => ({
+    ...askedOf(own),
+    family: own.task.family ?? own.task.id,
+    ...hashesOf(own, settings),
+  }))
   const details: AgenticPlan = {
     seed: settings.seed,
     sample: settings.sample,
@@ -49,7 +56,7 @@ export const plan: PlanSuite<AgenticPlan> = async (settings) => {
     baseline_prompt: BASELINE_PROMPT,
     players: lineup.players,
     stacks,
-    tasks: posed.map((own) => ({ ...askedOf(own), family: own.task.family ?? own.task.id })),
+    tasks: planned,
     skipped_tasks,
     skipped_arms,
     notes: [...lineup.notes, ...cautions],
@@ -60,6 +67,8 @@ export const plan: PlanSuite<AgenticPlan> = async (settings) => {
   const hooks = posed.flatMap(({ task }) => [task.reset?.toString() ?? [], task.check?.toString() ?? []].flat())
   const asked = posed.map(askedOf)
   const running = stacks.filter(({ skipped }) => !skipped)
+  const isPlayed = lineup.players.some(({ scripted }) => scripted)
+  const scripts = planned.map((task) => [task.id, (isPlayed && task.script_sha256) || task.task_sha256] as const)
   return {
     details,
     blocks: details.blocks.map((block) => cellsOf(block).map(({ id }) => id)),
@@ -83,13 +92,18 @@ export const plan: PlanSuite<AgenticPlan> = async (settings) => {
       tasks: details.tasks.map(({ id }) => id),
       prompts_and_truths_sha256: sha256(JSON.stringify([asked, details.blocks.map(({ truth }) => truth)])),
       ...(hooks.length > 0 && { task_hooks_sha256: sha256(hooks.join()) }),
+      ...pins('agentic', { stacks: running, isPlayed, scripts: Object.fromEntries(scripts) }, settings),
     },
     announcement: [...cautions, ...announce(details, arms, runs, settings)],
   }
 }
 
 /** These fields are hashed into the run's config, so one more here would keep stored runs from being resumed. */
-function askedOf({ task: { id, set, shape, acts }, question, live }: Posed): AgenticPlan['tasks'][number] {
+function askedOf({
+  task: { id, set, shape, acts },
+  question,
+  live,
+}: Posed): Omit<AgenticPlan['tasks'][number], `${string}_sha256`> {
   return { id, set, shape, acts, live_site: live, prompt_text: canonicalPrompt(question) }
 }
 

@@ -1,8 +1,11 @@
 import { plural } from '../../reporters/terminal.ts'
 import { browserVersion, ensureChromium } from '../../setup/browsers/chromium.ts'
 import { VIEWPORT } from '../../setup/config/limits.ts'
+import { exportsOf, hashCode } from '../../setup/evidence/code-hash.ts'
 import { type FidelityPlan, probeCell, REFERENCE } from '../../setup/evidence/fidelity-plan.ts'
 import { sha256 } from '../../setup/evidence/hash.ts'
+import { pins } from '../../setup/evidence/pins.ts'
+import { ownModule } from '../../setup/process/own-files.ts'
 import { type Probe, probeStacks, stackIdentity } from '../../setup/stacks/probe.ts'
 import { skipUnreached } from '../../setup/stacks/planned.ts'
 import type { PlanSuite } from '../run/suite.ts'
@@ -20,6 +23,7 @@ export const plan: PlanSuite<FidelityPlan> = async (settings) => {
   const chromium = await browserVersion(await ensureChromium(settings))
   const probes = fidelityProbes(seed)
   const blocks = running.map(({ id }) => probes.map((probe) => probeCell(id, probe)))
+  const script = ['act', 'read'].flatMap((name) => exportsOf(ownModule(`specs/fidelity/${name}`)))
   return {
     details: { seed, result_limits: RESULT_LIMITS, stacks, probes },
     blocks: running.length > 0 ? [[REFERENCE], ...blocks] : [],
@@ -32,6 +36,7 @@ export const plan: PlanSuite<FidelityPlan> = async (settings) => {
       result_limits: RESULT_LIMITS,
       stacks: running.map(stackIdentity),
       probes_sha256: sha256(JSON.stringify(probes)),
+      ...pins('fidelity', { stacks: running, isPlayed: true, scripts: { probes: hashCode(script) } }, settings),
     },
     announcement: [
       ...stacks.filter(({ skipped }) => skipped).map(({ id, reason }) => `Skipping ${id}: ${reason}.`),

@@ -1,3 +1,4 @@
+import { pinsSchema } from '../../../setup/evidence/pins.ts'
 import { BOUNDARIES, isUnmarked, RACED_PAGE } from '../../fidelity/findings.ts'
 import { harnessErrorsOf } from '../../fidelity/harness-errors.ts'
 import { type FidelityDocument, fidelitySchema } from '../../fidelity/schema.ts'
@@ -9,6 +10,7 @@ type Check = Parameters<typeof checks>[0][number]
 export const sideOf: SideOf = (outputDir, file) => {
   const document = readPublished(outputDir, file, fidelitySchema)
   const { harness, stacks } = document
+  const pins = pinsSchema.safeParse(harness.run_config.pins).data
   return {
     harness,
     harnessErrors: harnessErrorsOf(document).length,
@@ -16,12 +18,17 @@ export const sideOf: SideOf = (outputDir, file) => {
       .filter(({ skipped }) => !skipped)
       .map((stack) => {
         const pages = stack.observations.filter(({ page, reference }) => !reference && page !== RACED_PAGE)
+        const cases = checks([...pages.flatMap(pageChecks), ...stackChecks(stack)])
+        const pinned = pins?.stacks[stack.id]
         return {
           kind: 'stack',
           names: [stack.id],
           version: stack.version,
           steady: true,
-          cases: checks([...pages.flatMap(pageChecks), ...stackChecks(stack)]),
+          versionSource: pinned?.version_source,
+          dialect: pinned && { id: pinned.dialect, sha256: pinned.dialect_code_sha256 },
+          scripts: new Map([...cases.keys()].map((name) => [name, pins?.scripts.probes ?? null])),
+          cases,
           costs: pages.map(({ page, mode, tokens }) => cost(`Tokens, ${page} as ${mode}`, 'tokens', [tokens])),
         }
       }),

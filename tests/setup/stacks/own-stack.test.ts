@@ -35,7 +35,6 @@ test.for([
   [{ id: 'a', extends: 'a' }, 'leads back to itself'],
   [{ id: 'a', extends: 'b' }, '"extends" of the stack "a" names "b", which is unknown'],
   [{ id: 'playwright', command: 'x' }, 'the stack id "playwright" is taken'],
-  [{ id: 'a', command: 'x', version: '1' }, 'is not installed from npm'],
   [{ id: 'a', command: 'x', cdp: 'ws://h' }, 'Write {cdp} in its args or env'],
   [{ id: 'a', extends: 'playwright', checkout: 'gone' }, 'gone, which is not a folder'],
 ])('%j is refused', async ([entry, message], { workspace }) => {

@@ -1,0 +1,28 @@
+import { canonicalPrompt } from '../../fixtures/tasks/prompt.ts'
+import type { Settings } from '../../setup/config/load.ts'
+import { OWN_SET } from '../../setup/config/own-tasks.ts'
+import type { AgenticPlan } from '../../setup/evidence/agentic-plan.ts'
+import { exportsOf, hashCode, hashHook } from '../../setup/evidence/code-hash.ts'
+import { sha256 } from '../../setup/evidence/hash.ts'
+import { ownModule } from '../../setup/process/own-files.ts'
+import type { Posed } from './pose.ts'
+
+/** These file a task, and change nothing that a stack meets. */
+const LABELS = ['family', 'shape', 'abilities']
+
+/** The first run's truth stands for all, so that the number of runs changes neither hash. */
+export function hashesOf(
+  { task, question, truthOf }: Posed,
+  { configFile }: Pick<Settings, 'configFile'>,
+): Pick<AgenticPlan['tasks'][number], 'task_sha256' | 'script_sha256'> {
+  const entry = { ...task, playbook: question.playbook }
+  const codeOf = (hooks: ('reset' | 'check' | 'playbook')[]): string => {
+    if (task.set === OWN_SET) return hooks.map((hook) => entry[hook] && hashHook(configFile, entry, hook)).join()
+    const definition = exportsOf(ownModule(`fixtures/tasks/${task.set}/${task.id}`), 'default')
+    const keys = hooks.includes('playbook') ? LABELS : [...LABELS, 'playbook']
+    return hashCode(definition, { keys, names: ['defineTask'] })
+  }
+  const asked = [canonicalPrompt(question), question.files, truthOf(1), codeOf(['reset', 'check'])]
+  const task_sha256 = sha256(JSON.stringify(asked))
+  return { task_sha256, script_sha256: question.playbook ? sha256(task_sha256 + codeOf(['playbook'])) : null }
+}
