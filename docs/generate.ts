@@ -2,6 +2,7 @@
 import { join } from 'node:path'
 import { z } from 'zod'
 import { describeDefault, type Setting } from '../setup/config/setting.ts'
+import { commandsTaking } from '../setup/config/settings/by-command.ts'
 import { settingGroups } from '../setup/config/settings/table.ts'
 import { writeAllAtomically } from '../setup/evidence/atomic-write.ts'
 import { PUBLISHED_SCHEMAS } from './published-schemas.ts'
@@ -29,12 +30,12 @@ function settingsPage(): string {
     const rows = Object.entries(settings).map(([key, setting]) => {
       const fallback = setting.defaultHelp ?? code(describeDefault(setting))
       const help = `${setting.help}.${setting.secret ? ' Secret.' : ''}`
-      return `| ${[code(setting.env), code(setting.flag), code(key), fallback, help].map((cell) => cell.replaceAll('|', '\\|')).join(' | ')} |`
+      return `| ${[code(setting.env), code(setting.flag), setting.flag ? commandsTaking(key).join(', ') : '', code(key), fallback, help].map((cell) => cell.replaceAll('|', '\\|')).join(' | ')} |`
     })
     return [
       `## ${title}\n`,
-      '| Variable | Flag | Config key | Default | Meaning |',
-      '|---|---|---|---|---|',
+      '| Variable | Flag | Commands | Config key | Default | Meaning |',
+      '|---|---|---|---|---|---|',
       ...rows,
     ].join('\n')
   })
@@ -44,7 +45,8 @@ function settingsPage(): string {
 
 A flag goes before the environment, then \`.env\` in the working folder, then \`settings\` in \`wirebench.config.ts\`, then the
 default. An empty variable counts as unset. Plain \`vitest\` takes all but the flags. A secret has no flag, since other users
-can see arguments, and it is redacted from all that wirebench writes.
+can see arguments, and it is redacted from all that wirebench writes. A command refuses a flag that it would not read, and a
+list flag that is repeated adds up.
 
 ${sections.join('\n\n')}
 `

@@ -1,6 +1,6 @@
 import { type AgenticPlan, BASELINE, promptOf } from '../../setup/evidence/agentic-plan.ts'
 import { sha256 } from '../../setup/evidence/hash.ts'
-import { countTokens, LONGEST_RUN, TOKENIZER } from '../../setup/evidence/tokens.ts'
+import { type CountTokens, LONGEST_RUN, TOKENIZER } from '../../setup/evidence/tokens.ts'
 import { type RunHeader, stamp } from '../run-header.ts'
 import { wilson } from '../statistics/rates.ts'
 import { compareStacks, type Comparison, standingOf } from './comparisons.ts'
@@ -29,7 +29,12 @@ const NOT_BENCHMARKABLE = [
 
 type Header = RunHeader & Pick<AgenticDocument['harness'], 'merged_from'>
 
-export function agenticDocument(plan: AgenticPlan, header: Header, allRows: Row[]): AgenticDocument {
+export function agenticDocument(
+  plan: AgenticPlan,
+  header: Header,
+  allRows: Row[],
+  countTokens: CountTokens,
+): AgenticDocument {
   const rows = allRows.filter(({ task }) => task !== BASELINE)
   const stacks = plan.stacks.map((stack) => ({
     ...stack,

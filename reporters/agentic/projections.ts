@@ -1,7 +1,6 @@
 import { mean, sum } from 'simple-statistics'
 import { z } from 'zod'
 import { type AgenticPlan, armSchema } from '../../setup/evidence/agentic-plan.ts'
-import { countTokens } from '../../setup/evidence/tokens.ts'
 import { ratio } from '../statistics/describe.ts'
 import type { RunDetail } from './record.ts'
 import { groupRows, recordsOf, type Row } from './rows.ts'
@@ -79,8 +78,8 @@ function tokensOfTask(run: RunDetail): Tokens {
   return { input, cached: (run.task_tokens ?? 0) - input, output: outputOf(run) }
 }
 
-function outputOf({ steps, answer }: RunDetail): number {
-  return sum(steps.map((step) => step.argument_tokens)) + countTokens(answer ?? '').tokens
+function outputOf({ steps, answer_tokens }: RunDetail): number {
+  return sum(steps.map((step) => step.argument_tokens)) + (answer_tokens ?? 0)
 }
 
 /** Scoring version 1, which knows only text blocks and images. */

@@ -1,4 +1,5 @@
 import { agenticPlanSchema, armTitle, BASELINE } from '../../setup/evidence/agentic-plan.ts'
+import { planCounter } from '../../setup/evidence/plan-tokens.ts'
 import type { Publication, PublishInput } from '../publication.ts'
 import { runHeader } from '../run-header.ts'
 import { plural } from '../terminal.ts'
@@ -10,7 +11,12 @@ import { agenticTable } from './table.ts'
 export function publish(input: PublishInput): Publication {
   const plan = agenticPlanSchema.parse(input.run.plan.details)
   const rows = rowsOf(plan, input.cells)
-  const document = agenticDocument(plan, { ...runHeader(input), merged_from: input.run.plan.merged_from ?? null }, rows)
+  const document = agenticDocument(
+    plan,
+    { ...runHeader(input), merged_from: input.run.plan.merged_from ?? null },
+    rows,
+    planCounter(input.run.plan.tokens_before_redaction),
+  )
   const planned = new Set(plan.blocks.flatMap(({ arms }) => arms.map(({ stack }) => stack)))
   return {
     files: { 'agentic.json': document },

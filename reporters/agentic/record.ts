@@ -72,6 +72,7 @@ export const runDetailSchema = z.object({
     .nullable()
     .describe('It claimed an action, and the site saw none or another. Null on a task that only reads'),
   answer: z.string().nullable().describe('The raw final reply'),
+  answer_tokens: added(z.number()).describe('Of that reply'),
   expected: z.string().nullable(),
   grading_rule: z.string(),
   rules: z.array(ruleResultSchema),

@@ -1,4 +1,5 @@
 import { stripVTControlCharacters } from 'node:util'
+import { versionLabel } from '../../setup/stacks/version.ts'
 import { describeChange, describeInterval } from '../statistics/wording.ts'
 import { count, duration, paint, plain, plural, table } from '../terminal.ts'
 import { cacheOrderNote } from './cache-order.ts'
@@ -85,8 +86,10 @@ function armTables(arms: Arm[], { stacks }: AgenticDocument): string {
     Cut: ({ truncated_results: cut }) => (cut === null ? null : count(cut)),
   }
   const nameOf = (arm: Arm): string => {
-    const version = arm.stack.includes('@') ? null : probeOf(arm)?.version
-    return arm.stack + (version ? paint('dim', ` ${plain(version).slice(0, 20)}`) : '')
+    const probe = probeOf(arm)
+    const version =
+      probe && !arm.stack.includes('@') && versionLabel({ ...probe, version: probe.version?.slice(0, 20) ?? null })
+    return arm.stack + (version ? paint('dim', ` ${plain(version)}`) : '')
   }
   const tableOf = (columns: Columns): string => {
     const shown = Object.entries(columns).filter(([, cell]) => arms.some((arm) => cell(arm) !== null))

@@ -70,7 +70,8 @@ class Reader {
         const bytes = messages.length === 1 ? frame.bytes : Buffer.byteLength(JSON.stringify(message))
         if (frame.from === 'client' && typeof message.method === 'string')
           this.#request(key, message.method, message, frame)
-        if (frame.from === 'server' && !('method' in message)) this.#response(key, message, frame, bytes)
+        if (frame.from === 'server' && !('method' in message) && ('result' in message || 'error' in message))
+          this.#response(key, message, frame, bytes)
       }
     }
   }

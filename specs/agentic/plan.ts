@@ -21,7 +21,7 @@ import { differencesBetween } from '../../setup/stacks/differences.ts'
 import { type Probe, probeStacks, stackIdentity } from '../../setup/stacks/probe.ts'
 import { selectStacks } from '../../setup/stacks/selection.ts'
 import type { PlanSuite } from '../run/suite.ts'
-import { notesOnTasks, pose, type Posed } from './pose.ts'
+import { notesOnObstacles, notesOnTasks, pose, type Posed } from './pose.ts'
 import { hashesOf } from './task-hashes.ts'
 
 const NO_DIALECT =
@@ -41,7 +41,12 @@ export const plan: PlanSuite<AgenticPlan> = async (settings) => {
   const inUse = stacks.filter(({ id }) => arms.some(({ stack }) => stack === id))
   const hasModel = lineup.players.some(({ scripted }) => !scripted)
   const { posed, skipped_tasks } = await pose(tasks, { stacks: inUse, hasModel }, settings)
-  const cautions = [...differencesBetween(inUse), ...notesOnTasks(posed, settings)]
+  const isAsked = ({ stack }: Arm): boolean => posed.some(({ obstacles }) => !obstacles.has(stack ?? ''))
+  for (const arm of arms.filter((candidate) => !isAsked(candidate))) {
+    const reason = posed[0]?.obstacles.get(arm.stack ?? '')
+    if (reason) skipped_arms.push({ ...armOf(arm), reason })
+  }
+  const cautions = [...differencesBetween(inUse), ...notesOnObstacles(posed), ...notesOnTasks(posed, settings)]
   const runs = settings.runs ?? (hasModel ? 5 : 1)
   const planned = posed.map((own) => ({
     ...askedOf(own),
@@ -62,7 +67,7 @@ export const plan: PlanSuite<AgenticPlan> = async (settings) => {
     notes: [...lineup.notes, ...cautions],
     prices: settings.config.prices ?? null,
     turn_latency_seconds: settings.config.turnLatencySeconds ?? null,
-    blocks: [...(posed.length > 0 ? baselineOf(arms) : []), ...blocksOf(posed, arms, runs)],
+    blocks: [...baselineOf(arms.filter(isAsked)), ...blocksOf(posed, arms, runs)],
   }
   const hooks = posed.flatMap(({ task }) => [task.reset?.toString() ?? [], task.check?.toString() ?? []].flat())
   const asked = posed.map(askedOf)
@@ -123,8 +128,10 @@ function armsOf(players: Player[], stacks: Probe[]): { arms: PlannedArm[] } & Pi
 function blocksOf(posed: Posed[], arms: PlannedArm[], runs: number): Block[] {
   const blocks: Block[] = []
   for (let run = 1; run <= runs; run++) {
-    for (const [index, { task, question, truthOf }] of posed.entries()) {
-      const able = arms.filter(({ scripted }) => question.playbook || !scripted).map(armOf)
+    for (const [index, { task, question, obstacles, truthOf }] of posed.entries()) {
+      const able = arms
+        .filter(({ scripted, stack }) => (question.playbook || !scripted) && !obstacles.has(stack ?? ''))
+        .map(armOf)
       const turn = (index + run - 1) % able.length
       if (able.length > 0)
         blocks.push({ task: task.id, run, truth: truthOf(run), arms: [...able.slice(turn), ...able.slice(0, turn)] })

@@ -1,4 +1,5 @@
 import { type Question, SITE, type Task, type Truth } from '../../fixtures/tasks/task.ts'
+import { some } from '../../reporters/report/wording.ts'
 import type { Settings } from '../../setup/config/load.ts'
 import { OWN_SHAPES } from '../../setup/config/own-tasks.ts'
 import { messageOf } from '../../setup/config/usage-error.ts'
@@ -6,10 +7,14 @@ import type { AgenticPlan } from '../../setup/evidence/agentic-plan.ts'
 import type { Probe } from '../../setup/stacks/probe.ts'
 import { REACH_FIX } from '../../setup/stacks/reach.ts'
 
+const NO_PLAYBOOK = 'it has no playbook, so it needs a model. Set AGENTIC_BASE_URL and AGENTIC_MODEL'
+
 export interface Posed {
   task: Task
   question: Question
   live: boolean
+  /** Why a stack cannot be asked it, by the stack's id. */
+  obstacles: Map<string, string>
   truthOf(run: number): Truth
 }
 
@@ -19,7 +24,7 @@ interface Field {
   hasModel: boolean
 }
 
-/** A task that cannot be posed is dropped for every arm, never for one. */
+/** A task that one stack cannot be asked stays for the others, whose figures must not depend on that rival. */
 export async function pose(
   tasks: Task[],
   field: Field,
@@ -30,7 +35,14 @@ export async function pose(
   for (const task of tasks) {
     const live = settings.live ? task.live : undefined
     const question = live?.question ?? task.question(settings.seed)
-    const reason = obstacleTo(question, field)
+    const obstacles = new Map(
+      field.stacks.flatMap((stack) => {
+        const obstacle = obstacleTo(question, stack)
+        return obstacle ? [[stack.id, obstacle] as const] : []
+      }),
+    )
+    const [forAll] = obstacles.size === field.stacks.length ? obstacles.values() : []
+    const reason = question.playbook || field.hasModel ? forAll : NO_PLAYBOOK
     if (reason) {
       skipped_tasks.push({ id: task.id, reason })
       continue
@@ -41,7 +53,7 @@ export async function pose(
         const { rules, shown, bait } = liveTruth ?? task.world(settings.seed, run)
         return { rules, shown, bait }
       }
-      posed.push({ task, question, live: live !== undefined, truthOf })
+      posed.push({ task, question, live: live !== undefined, obstacles, truthOf })
     } catch (error) {
       skipped_tasks.push({ id: task.id, reason: `its truth could not be read from the live site: ${messageOf(error)}` })
     }
@@ -65,12 +77,21 @@ export function notesOnTasks(posed: Posed[], { jobs }: Settings): string[] {
   })
 }
 
-function obstacleTo({ url, playbook, files }: Question, { stacks, hasModel }: Field): string | undefined {
-  if (!playbook && !hasModel) return 'it has no playbook, so it needs a model. Set AGENTIC_BASE_URL and AGENTIC_MODEL'
-  const cutOff = url?.startsWith(SITE) && stacks.find(({ reaches_site }) => reaches_site === false)
-  if (cutOff) return `the fixture site is unreachable for ${cutOff.id}: ${cutOff.reach_detail}. ${REACH_FIX}`
-  const away = files && stacks.find(({ launch }) => !launch || 'url' in launch || launch.cwd !== '{dir}')
-  if (away)
-    return `its file is put in the cell's folder, and ${away.id} does not start there. A command can, with cwd: '{dir}'`
+/** One line for each stack that is not asked some tasks, and each reason. */
+export function notesOnObstacles(posed: Posed[]): string[] {
+  const left = posed.flatMap(({ task, obstacles }) =>
+    Array.from(obstacles, ([stack, reason]) => ({ id: task.id, stack, reason })),
+  )
+  return [...Map.groupBy(left, ({ reason }) => reason)].map(
+    ([reason, own]) =>
+      `${own[0]?.stack} is not asked ${some(own.map(({ id }) => id))}, so its figures cover fewer tasks: ${reason}.`,
+  )
+}
+
+function obstacleTo({ url, files }: Question, { id, reaches_site, reach_detail, launch }: Probe): string | undefined {
+  if (url?.startsWith(SITE) && reaches_site === false)
+    return `the fixture site is unreachable for ${id}: ${reach_detail}. ${REACH_FIX}`
+  if (files && (!launch || 'url' in launch || launch.cwd !== '{dir}'))
+    return `its file is put in the cell's folder, and ${id} does not start there. A command can, with cwd: '{dir}'`
   return undefined
 }

@@ -42,7 +42,7 @@ async function reference(context: TestContext): Promise<ProbeRecord> {
 async function probed(stack: string, probe: FidelityProbe, context: TestContext): Promise<ProbeRecord> {
   const probeIn = (details: FidelityPlan): FidelityProbe => details.probes[probes.indexOf(probe)] ?? probe
   const score: Scorer<FidelityPlan, ProbeRecord> = (stored, details, countTokens) =>
-    scoreProbe(probeIn(details), stored, { countTokens, limits })
+    scoreProbe(probeIn(details), stored, { countTokens, limits }, run.context.scoring)
   const stored = await run.evidenceOf(probeCell(stack, probe), context, {
     score,
     measure: async (settings, signal) =>

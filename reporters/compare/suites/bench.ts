@@ -1,3 +1,4 @@
+import { wholeSession } from '../../bench/peak.ts'
 import { type ArmTimings, type Benchmark, benchmarkSchema } from '../../bench/schema.ts'
 import { readPublished } from '../../published.ts'
 import { type ComparedArm, cost, type SideOf } from '../side.ts'
@@ -31,6 +32,7 @@ function armOf(
     .filter((level) => level.id === id && (level.kind === 'stack') === (kind === 'stack') && level.skipped === null)
     .map((level) => ({ ...level, label: labelled(`${level.sessions} at once (${level.kind})`, concurrency.headful) }))
   const own = footprint.find((entry) => entry.kind === kind && entry.id === id)
+  const session = own && wholeSession(own)
   const trials = [
     ...cycles.map(({ label, completed, errors }) => ({ label, passes: completed, runs: completed + errors })),
     ...levels.map(({ label, succeeded, failed }) => ({
@@ -53,6 +55,7 @@ function armOf(
       ),
       ...levels.map(({ label, latency_ms }) => cost(`Time, ${label}: p50`, 'time', [latency_ms?.p50])),
       cost('Memory, idle', 'memory', [own?.idle?.basis === 'pss' ? own.idle.mean_memory_bytes : null]),
+      cost('Memory, peak', 'memory', [session?.basis === 'pss' ? session.peak_memory_bytes : null]),
       cost('Memory, working', 'memory', [own?.working?.basis === 'pss' ? own.working.peak_memory_bytes : null]),
     ],
   }

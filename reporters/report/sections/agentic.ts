@@ -1,4 +1,6 @@
 import { armTitle } from '../../../setup/evidence/agentic-plan.ts'
+import { versionLabel } from '../../../setup/stacks/version.ts'
+import type { RunDetail } from '../../agentic/record.ts'
 import { type AgenticDocument, agenticSchema } from '../../agentic/schema.ts'
 import { FEWEST_UNITS } from '../../statistics/interval.ts'
 import { plural } from '../../terminal.ts'
@@ -32,7 +34,7 @@ export const section: MakeSection = (json) => {
     findings: findingsOf(document, players),
     scorecards: stacks
       .filter(({ skipped }) => !skipped)
-      .map((stack) => ({ stack: stack.id, version: stack.version, scores: scoresOf(stack, players) })),
+      .map((stack) => ({ stack: stack.id, version: versionLabel(stack), scores: scoresOf(stack, players) })),
     blocks: [
       ...players.flatMap((player) => [...chartsOf(player, document), ...tablesOf(player, document)]),
       ...gridOf(document, players),
@@ -101,6 +103,12 @@ function evidenceGates({ tasks }: AgenticDocument, players: Player[]): Gates {
       'The tap read every message, and saw the calls that the agent made.',
     ),
   ]
+}
+
+/** An agent that was stopped, or that denied a call itself, may have announced calls that never reached the wire. */
+function isInDoubt({ unread_messages, tool_calls: { transport, client }, outcome }: RunDetail): boolean {
+  const wasStopped = outcome === 'timeout' || outcome === 'blocked' || outcome === 'harness_error'
+  return Boolean(unread_messages) || (wasStopped ? transport > client + 1 : transport !== client)
 }
 
 function scoresOf(

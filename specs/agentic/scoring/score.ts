@@ -83,6 +83,7 @@ export async function scoreCell(
     gave_up_honestly: verdict.outcome === 'gave_up',
     ...claimAgainstOutcome(verdict, planned?.acts ?? false),
     answer: claim.reply,
+    answer_tokens: claim.reply === null ? null : countTokens(claim.reply).tokens,
     expected: answer?.expected ?? null,
     grading_rule: verdict.results.map(({ rule }) => rule).join('; '),
     rules: verdict.results,

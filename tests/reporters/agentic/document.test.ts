@@ -217,7 +217,7 @@ describe('projections', () => {
     reread_input_tokens: 4200,
     task_tokens: 4200,
     fresh_task_tokens: 1700,
-    answer: 'OK',
+    answer_tokens: 1,
   }
 
   test('there are none without prices for tokens or a latency', () => {

@@ -45,6 +45,7 @@ test('idle memory is the mean, as in every other table, and working memory the p
   expect(idle.mean_memory_bytes).not.toBe(idle.peak_memory_bytes)
   const { measure } = await compare()
   expect([measure(/idle/).base, measure(/working/).base]).toEqual([idle.mean_memory_bytes, working.peak_memory_bytes])
+  expect(measure(/peak/).base).toBeGreaterThanOrEqual(Math.max(idle.peak_memory_bytes, working.peak_memory_bytes))
 })
 
 test('a later --concurrency run in a copy of the folder is not taken for the same run', async ({ compare }) => {

@@ -53,7 +53,7 @@ describe('each gate fails alone', () => {
     ['no_configured_arm_skipped', ({ stacks }) => stacks.push({ ...stacks[0], id: 'mine', skipped: true })],
     ['versions_recorded', ({ harness }) => (harness.versions.paper = null)],
     ['enough_evidence', ({ results }) => results.pop()],
-    ['witnesses_agree', ({ results }) => (results[0].call_divergence_runs = 1)],
+    ['witnesses_agree', ({ results }) => (results[0].run_details[0].unread_messages = 1)],
     ['not_a_sample', (document) => (document.sample = true)],
   ])('agentic: %s', async ([id, spoil], { workspace }) => {
     const document = publishable()

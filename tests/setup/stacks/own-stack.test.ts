@@ -70,7 +70,7 @@ test('a stack whose hook fails, or that cannot take the saved login, is skipped'
   ])
 })
 
-test('a site that one stack cannot reach loses its tasks for all, and a differing user agent is flagged', async ({
+test('a site that one stack cannot reach loses its tasks for that stack alone, and a differing user agent is flagged', async ({
   workspace,
 }) => {
   const patched = (id, code) => ({
@@ -86,9 +86,9 @@ test('a site that one stack cannot reach loses its tasks for all, and a differin
     { id: 'walled', extends: 'playwright', args: ['--blocked-origins=127.0.0.1:*'] },
   ]
   const { details } = await plan(await settingsWith(workspace, stacks, { AGENTIC_TASKS: 'book-upc-table' }))
-  expect(details.blocks).toEqual([])
-  expect(details.skipped_tasks).toEqual([
-    { id: 'book-upc-table', reason: expect.stringMatching(/unreachable for walled.*AGENTIC_FIXTURE_BASE_URL/) },
+  expect(details.blocks.map(({ arms }) => arms.map(({ stack }) => stack))).toEqual([['paper', 'masked']])
+  expect(details.skipped_arms).toMatchObject([
+    { stack: 'walled', reason: expect.stringMatching(/unreachable for walled.*AGENTIC_FIXTURE_BASE_URL/) },
   ])
   expect(details.notes).toContain('The stacks differ in user agent: node (paper); mask (masked); unknown (walled).')
 })
