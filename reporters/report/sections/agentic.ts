@@ -84,10 +84,7 @@ function evidenceGates({ tasks }: AgenticDocument, players: Player[]): Gates {
   )
   const doubtful = arms
     .flatMap(({ results }) => results)
-    .filter(
-      ({ call_divergence_runs, run_details }) =>
-        call_divergence_runs > 0 || run_details.some((run) => run.unread_messages),
-    )
+    .filter(({ run_details }) => run_details.some(isInDoubt))
     .map((row) => `${row.task} · ${armTitle(row)}`)
   return [
     gate(
