@@ -43,7 +43,7 @@ export function vitestConfig(invocation: Invocation): ViteUserConfig {
     },
   })
   const projects = [
-    ...SPEC_SUITES.map((name) => suite(name, [`specs/${name}.spec${extension}`], [])),
+    ...SPEC_SUITES.map((name) => suite(name, [`specs/${name}/${name}.spec${extension}`], [])),
     suite('bench', [], [`bench/*.bench${extension}`]),
     tests('unit', 'tests/**/*.test.ts', ['tests/e2e/**'], 120_000),
     tests('e2e', 'tests/e2e/**/*.test.ts', [], 400_000),

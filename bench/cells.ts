@@ -1,4 +1,4 @@
-import type { BenchArm, BenchCell, BenchPlan, Unit } from '../setup/evidence/bench-plan.ts'
+import type { BenchArm, BenchCell, BenchPlan, Unit } from './plan-schema.ts'
 
 const REMOTE = 'its browser runs elsewhere'
 

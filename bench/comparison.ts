@@ -1,4 +1,4 @@
-import { type CellOf, twinOf } from '../setup/evidence/bench-plan.ts'
+import { type CellOf, twinOf } from './plan-schema.ts'
 import type { Samples } from './evidence.ts'
 import type { Stage } from './stage.ts'
 import type { Stopwatch } from './stopwatch.ts'

@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { join } from 'node:path'
 import { z } from 'zod'
-import type { CellOf } from '../setup/evidence/bench-plan.ts'
+import type { CellOf } from './plan-schema.ts'
 import { installPackage } from '../setup/process/npm-package.ts'
 import type { Stage } from './stage.ts'
 

@@ -1,6 +1,6 @@
 import { loadavg } from 'node:os'
 import type { Settings } from '../setup/config/load.ts'
-import type { BenchCell, BenchPlan, Unit } from '../setup/evidence/bench-plan.ts'
+import type { BenchCell, BenchPlan, Unit } from './plan-schema.ts'
 import type { EvidenceFiles } from '../setup/evidence/cell-folder.ts'
 import { measureComparison, type TimerFactory } from './comparison.ts'
 import { measureLevel } from './concurrency.ts'

@@ -1,5 +1,5 @@
 import { mebibytes } from '../reporters/terminal.ts'
-import type { Unit } from '../setup/evidence/bench-plan.ts'
+import type { Unit } from './plan-schema.ts'
 import { type Timeline, usageOf } from '../setup/evidence/timeline.ts'
 
 /** A machine that swaps, or kills a process for its memory, times its own distress. */

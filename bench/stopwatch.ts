@@ -1,6 +1,6 @@
-import { messageOf } from '../setup/config/usage-error.ts'
-import { deadlineIn, now, roundMs, untilAborted } from '../setup/process/clock.ts'
-import { Unsupported } from '../setup/stacks/dialects/session.ts'
+import { messageOf } from '../setup/base/usage-error.ts'
+import { deadlineIn, now, roundMs, untilAborted } from '../setup/base/clock.ts'
+import { Unsupported } from '../setup/dialects/session.ts'
 import type { Attempt } from './evidence.ts'
 
 /** Times the phases of one attempt. Each step has its own deadline, and none is retried. */

@@ -1,7 +1,7 @@
 import { test as base, type TestContext } from 'vitest'
 import { type BenchRecord, benchRecordSchema } from '../reporters/bench/record.ts'
 import { verdictOf } from '../reporters/bench/table.ts'
-import { type BenchCell, benchPlanSchema } from '../setup/evidence/bench-plan.ts'
+import { type BenchCell, benchPlanSchema } from './plan-schema.ts'
 import type { StoredCell } from '../setup/evidence/cell-folder.ts'
 import { Run } from '../specs/run/run.ts'
 import { scoreCell } from './scoring/score.ts'

@@ -1,5 +1,5 @@
 import type { Page, PageOptions } from '../setup/browsers/browser.ts'
-import { now } from '../setup/process/clock.ts'
+import { now } from '../setup/base/clock.ts'
 import type { Stage } from './stage.ts'
 import type { Stopwatch } from './stopwatch.ts'
 

@@ -1,7 +1,7 @@
 import type { Command } from 'commander'
 import { loadSettings, type Settings } from '../setup/config/load.ts'
 import { allSettings, type SettingKey } from '../setup/config/settings/table.ts'
-import { UsageError } from '../setup/config/usage-error.ts'
+import { UsageError } from '../setup/base/usage-error.ts'
 
 interface Need {
   of: SettingKey[]

@@ -1,5 +1,5 @@
 import type { Settings } from '../setup/config/load.ts'
-import { messageOf } from '../setup/config/usage-error.ts'
+import { messageOf } from '../setup/base/usage-error.ts'
 import type { SuiteResult } from './publisher.ts'
 import { afterRun } from './upload/hooks.ts'
 

@@ -1,4 +1,4 @@
-import { UsageError } from '../setup/config/usage-error.ts'
+import { UsageError } from '../setup/base/usage-error.ts'
 import type { SuiteId } from '../setup/evidence/run-folder.ts'
 import { failedGates, readinessOf } from './report/readiness.ts'
 import { readSuiteFiles } from './report/suite-files.ts'

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { z } from 'zod'
-import { messageOf, UsageError } from '../setup/config/usage-error.ts'
+import { messageOf, UsageError } from '../setup/base/usage-error.ts'
 import { plain } from './terminal.ts'
 
 export function readPublished<Value>(outputDir: string, file: string, schema: z.ZodType<Value>): Value {

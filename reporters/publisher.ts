@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 import type { TestCase, TestModule, TestProject } from 'vitest/node'
-import { messageOf } from '../setup/config/usage-error.ts'
+import { messageOf } from '../setup/base/usage-error.ts'
 import { writeAllAtomically } from '../setup/evidence/atomic-write.ts'
 import { ownBlocks, readRun } from '../setup/evidence/run-folder.ts'
 import { type CellReport, type Publication, publisherOf } from './publication.ts'

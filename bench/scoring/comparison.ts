@@ -2,7 +2,7 @@ import { quantile } from 'simple-statistics'
 import { type ArmTimings, type Comparison, NOISE_TARGET, type Stats } from '../../reporters/bench/schema.ts'
 import { spreadOf } from '../../reporters/statistics/describe.ts'
 import { medianInterval } from '../../reporters/statistics/median-interval.ts'
-import { type CellOf, twinOf, type Unit } from '../../setup/evidence/bench-plan.ts'
+import { type CellOf, twinOf, type Unit } from '../plan-schema.ts'
 import type { Samples } from '../evidence.ts'
 
 export const PHASES: Record<Unit, string[]> = {

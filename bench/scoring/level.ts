@@ -1,6 +1,6 @@
 import { max, mean, quantile } from 'simple-statistics'
 import type { Level } from '../../reporters/bench/schema.ts'
-import type { BenchPlan, CellOf } from '../../setup/evidence/bench-plan.ts'
+import type { BenchPlan, CellOf } from '../plan-schema.ts'
 import { type Usage, usageOf } from '../../setup/evidence/timeline.ts'
 import type { Samples } from '../evidence.ts'
 import { resultsOf } from './tasks.ts'

@@ -1,7 +1,7 @@
 import { wholeSession } from '../../reporters/bench/peak.ts'
 import { type BenchRecord, loadSchema } from '../../reporters/bench/record.ts'
 import type { Footprint } from '../../reporters/bench/schema.ts'
-import type { BenchCell, BenchPlan, CellOf } from '../../setup/evidence/bench-plan.ts'
+import type { BenchCell, BenchPlan, CellOf } from '../plan-schema.ts'
 import type { StoredCell } from '../../setup/evidence/cell-folder.ts'
 import { usageOf } from '../../setup/evidence/timeline.ts'
 import { type Samples, samplesSchemas } from '../evidence.ts'

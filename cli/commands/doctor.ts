@@ -14,7 +14,7 @@ export function register(program: Command): void {
   addSettingFlags(command).action(async () => {
     onInterrupt()
     const settings = await settingsFor(command)
-    const { examine } = await import('../../setup/doctor/examine.ts')
+    const { examine } = await import('../doctor/examine.ts')
     let failures = 0
     for await (const { status, subject, text, fix } of examine(settings)) {
       const [colour, mark] = MARKS[status]

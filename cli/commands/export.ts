@@ -7,7 +7,7 @@ export function register(program: Command): void {
     .description('Write the agentic runs as CSV and as ATIF trajectories, to export/ in the output folder')
     .addArgument(outputArgument())
     .action(async (output?: string) => {
-      const { exportRun } = await import('../../reporters/export/export.ts')
+      const { exportRun } = await import('../../reporters/agentic/export/export.ts')
       console.log(await exportRun(await outputFolder(output)))
     })
 }

@@ -9,7 +9,7 @@ export function register(program: Command): void {
     .option('--dialect [stack]', "Write a dialect from this stack's tools (default: your only stack)")
   addSettingFlags(command).action(async ({ dialect }: { dialect?: string | true }) => {
     onInterrupt()
-    const { initConfig, initDialect } = await import('../../setup/init/init.ts')
+    const { initConfig, initDialect } = await import('../init/init.ts')
     console.log(await (dialect ? initDialect(dialect === true ? undefined : dialect) : initConfig()))
   })
 }

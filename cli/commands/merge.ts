@@ -1,7 +1,7 @@
 import type { Command } from 'commander'
 import { describeResult } from '../../reporters/publisher.ts'
 import { loadSettings } from '../../setup/config/load.ts'
-import { describeMerge, planMerge, writeMerge } from '../../setup/evidence/merge.ts'
+import { describeMerge, planMerge, writeMerge } from '../../specs/run/merge.ts'
 import { lockOutput } from '../../setup/evidence/output-lock.ts'
 import { EXIT } from '../exit-codes.ts'
 import { addSettingFlags } from '../flags.ts'

@@ -1,5 +1,5 @@
-import { type AgenticPlan, BASELINE, promptOf } from '../../setup/evidence/agentic-plan.ts'
-import { sha256 } from '../../setup/evidence/hash.ts'
+import { type AgenticPlan, BASELINE, promptOf } from '../../specs/agentic/plan-schema.ts'
+import { sha256 } from '../../setup/base/hash.ts'
 import { type CountTokens, LONGEST_RUN, TOKENIZER } from '../../setup/evidence/tokens.ts'
 import { type RunHeader, stamp } from '../run-header.ts'
 import { wilson } from '../statistics/rates.ts'

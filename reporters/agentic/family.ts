@@ -1,4 +1,4 @@
-import type { AgenticPlan } from '../../setup/evidence/agentic-plan.ts'
+import type { AgenticPlan } from '../../specs/agentic/plan-schema.ts'
 
 /** The families of the built-in tasks, for a stored plan that names none. */
 const UNNAMED = /^(parcel-code|long-page|drag)(?=-)/

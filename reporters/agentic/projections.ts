@@ -1,6 +1,6 @@
 import { mean, sum } from 'simple-statistics'
 import { z } from 'zod'
-import { type AgenticPlan, armSchema } from '../../setup/evidence/agentic-plan.ts'
+import { type AgenticPlan, armSchema } from '../../specs/agentic/plan-schema.ts'
 import { ratio } from '../statistics/describe.ts'
 import type { RunDetail } from './record.ts'
 import { groupRows, recordsOf, type Row } from './rows.ts'

@@ -1,4 +1,4 @@
-import { agenticPlanSchema, armTitle, BASELINE } from '../../setup/evidence/agentic-plan.ts'
+import { agenticPlanSchema, armTitle, BASELINE } from '../../specs/agentic/plan-schema.ts'
 import { planCounter } from '../../setup/evidence/plan-tokens.ts'
 import type { Publication, PublishInput } from '../publication.ts'
 import { runHeader } from '../run-header.ts'

@@ -1,4 +1,4 @@
-import { type AgenticPlan, BASELINE } from '../../setup/evidence/agentic-plan.ts'
+import { type AgenticPlan, BASELINE } from '../../specs/agentic/plan-schema.ts'
 import { detectableDifference, detectableRatio } from '../statistics/detectable.ts'
 import { FEWEST_UNITS } from '../statistics/interval.ts'
 import { count, plural } from '../terminal.ts'

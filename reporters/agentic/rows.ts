@@ -1,4 +1,4 @@
-import { type AgenticPlan, type Arm, cellsOf } from '../../setup/evidence/agentic-plan.ts'
+import { type AgenticPlan, type Arm, cellsOf } from '../../specs/agentic/plan-schema.ts'
 import type { CellReport } from '../publication.ts'
 import type { RunDetail } from './record.ts'
 

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { agenticPlanSchema, armSchema, plannedTaskSchema } from '../../setup/evidence/agentic-plan.ts'
+import { agenticPlanSchema, armSchema, plannedTaskSchema } from '../../specs/agentic/plan-schema.ts'
 import { mergedFromSchema } from '../../setup/evidence/run-folder.ts'
 import { probeSchema } from '../../setup/stacks/probe.ts'
 import { added } from '../added.ts'

@@ -1,4 +1,4 @@
-import type { BenchCell, BenchPlan, Unit } from '../../setup/evidence/bench-plan.ts'
+import type { BenchCell, BenchPlan, Unit } from '../../bench/plan-schema.ts'
 import { type RunHeader, stamp } from '../run-header.ts'
 import { oldBrowsers, oldLevels } from './old-shape.ts'
 import type { BenchRecord } from './record.ts'

@@ -1,5 +1,5 @@
-import { benchPlanSchema } from '../../setup/evidence/bench-plan.ts'
-import { sha256 } from '../../setup/evidence/hash.ts'
+import { benchPlanSchema } from '../../bench/plan-schema.ts'
+import { sha256 } from '../../setup/base/hash.ts'
 import type { Publish } from '../publication.ts'
 import { runHeader } from '../run-header.ts'
 import { benchmarkOf, type Recorded } from './document.ts'

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { benchArmSchema, unitSchema } from '../../setup/evidence/bench-plan.ts'
+import { benchArmSchema, unitSchema } from '../../bench/plan-schema.ts'
 import { timelineSchema, usageSchema } from '../../setup/evidence/timeline.ts'
 import { added } from '../added.ts'
 import { runHeaderSchema, stampSchema } from '../run-header.ts'

@@ -1,5 +1,5 @@
 import { join } from 'node:path'
-import { messageOf, UsageError } from '../../setup/config/usage-error.ts'
+import { messageOf, UsageError } from '../../setup/base/usage-error.ts'
 import { writeAllAtomically } from '../../setup/evidence/atomic-write.ts'
 import { investigationNotes } from '../investigation.ts'
 import { compareDocument, type CompareInput } from './document.ts'

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util'
-import { unknownChoice } from '../../setup/config/usage-error.ts'
+import { unknownChoice } from '../../setup/base/usage-error.ts'
 import type { SuiteId } from '../../setup/evidence/run-folder.ts'
 import type { ComparedArm, Side } from './side.ts'
 

@@ -1,6 +1,6 @@
 import { showValue } from '../../setup/evidence/differences.ts'
 import { versionLabel } from '../../setup/stacks/version.ts'
-import { csv } from '../export/csv.ts'
+import { csv } from '../csv.ts'
 import { markdownTable, markdownText } from '../markdown.ts'
 import { describeChange } from '../statistics/wording.ts'
 import { count, duration, mebibytes, paint, plain, plural, table } from '../terminal.ts'

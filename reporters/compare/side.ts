@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
-import { UsageError } from '../../setup/config/usage-error.ts'
+import { UsageError } from '../../setup/base/usage-error.ts'
 import type { SuiteId } from '../../setup/evidence/run-folder.ts'
 import { ownModule } from '../../setup/process/own-files.ts'
 import type { Probe } from '../../setup/stacks/probe.ts'
@@ -64,7 +64,7 @@ export async function readSides(outputDir: string): Promise<Map<SuiteId, Side>> 
   if (!existsSync(outputDir)) throw new UsageError(`${outputDir} does not exist. Name an output folder.`)
   const sides = new Map<SuiteId, Side>()
   for (const { suite, file } of SUITE_FILES.filter((entry) => existsSync(join(outputDir, entry.file)))) {
-    const module = pathToFileURL(ownModule(`reporters/compare/suites/${suite}`)).href
+    const module = pathToFileURL(ownModule(`reporters/${suite}/side`)).href
     sides.set(suite, ((await import(module)) as { sideOf: SideOf }).sideOf(outputDir, file))
   }
   if (sides.size === 0)

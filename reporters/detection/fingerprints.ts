@@ -1,5 +1,5 @@
-import type { Detector } from '../../setup/evidence/detection-plan.ts'
-import { sha256 } from '../../setup/evidence/hash.ts'
+import type { Detector } from '../../specs/detection/plan-schema.ts'
+import { sha256 } from '../../setup/base/hash.ts'
 import { some } from '../report/wording.ts'
 import { plural } from '../terminal.ts'
 import { type DetectionDocument, type DetectorResult, HASHES } from './schema.ts'

@@ -1,4 +1,4 @@
-import type { DetectionArm } from '../../setup/evidence/detection-plan.ts'
+import type { DetectionArm } from '../../specs/detection/plan-schema.ts'
 import { creepjsSchema, type DetectionDocument } from './schema.ts'
 
 type Arm = DetectionDocument['arms'][number] & Pick<DetectionArm, 'source' | 'profile'>

@@ -5,7 +5,7 @@ import {
   detectionPlanSchema,
   type Detector,
   screenshotPath,
-} from '../../setup/evidence/detection-plan.ts'
+} from '../../specs/detection/plan-schema.ts'
 import type { Publish } from '../publication.ts'
 import { runHeader, stamp } from '../run-header.ts'
 import { sharedFingerprints } from './fingerprints.ts'

@@ -1,4 +1,4 @@
-import { enginesPlanSchema } from '../../setup/evidence/engines-plan.ts'
+import { enginesPlanSchema } from '../../specs/engines/plan-schema.ts'
 import type { Publish } from '../publication.ts'
 import { runHeader, stamp } from '../run-header.ts'
 import { plural } from '../terminal.ts'

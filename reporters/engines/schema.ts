@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { browserProbeSchema } from '../../setup/browsers/probe.ts'
-import { engineGroupSchema, enginesPlanSchema, pageEventSchema } from '../../setup/evidence/engines-plan.ts'
+import { engineGroupSchema, enginesPlanSchema, pageEventSchema } from '../../specs/engines/plan-schema.ts'
 import { timelineSchema, usageSchema } from '../../setup/evidence/timeline.ts'
 import { runHeaderSchema, stampSchema } from '../run-header.ts'
 import { spreadSchema } from '../statistics/describe.ts'

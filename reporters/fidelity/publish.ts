@@ -1,4 +1,4 @@
-import { type FidelityPlan, fidelityPlanSchema, probeCell, REFERENCE } from '../../setup/evidence/fidelity-plan.ts'
+import { type FidelityPlan, fidelityPlanSchema, probeCell, REFERENCE } from '../../specs/fidelity/plan-schema.ts'
 import { TOKENIZER } from '../../setup/evidence/tokens.ts'
 import type { Publish } from '../publication.ts'
 import { runHeader, stamp } from '../run-header.ts'

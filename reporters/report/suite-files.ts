@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { z } from 'zod'
-import { UsageError } from '../../setup/config/usage-error.ts'
+import { UsageError } from '../../setup/base/usage-error.ts'
 import type { SuiteId } from '../../setup/evidence/run-folder.ts'
 import { ownModule } from '../../setup/process/own-files.ts'
 import { describeProblem } from '../published.ts'
@@ -35,7 +35,7 @@ export async function readSuiteFiles(outputDir: string): Promise<SuiteFiles> {
   for (const { suite, file } of SUITE_FILES.filter((entry) => existsSync(join(outputDir, entry.file)))) {
     try {
       const json = parse(readFileSync(join(outputDir, file), 'utf8'))
-      const module = pathToFileURL(ownModule(`reporters/report/sections/${suite}`)).href
+      const module = pathToFileURL(ownModule(`reporters/${suite}/section`)).href
       const { section } = (await import(module)) as { section: MakeSection }
       found.sections.push({ suite, file, ...section(json, outputDir) })
     } catch (error) {

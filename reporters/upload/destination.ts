@@ -1,5 +1,5 @@
 import type { Settings } from '../../setup/config/load.ts'
-import { UsageError } from '../../setup/config/usage-error.ts'
+import { UsageError } from '../../setup/base/usage-error.ts'
 
 export interface Destination {
   bucket: string

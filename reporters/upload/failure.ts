@@ -1,4 +1,4 @@
-import { messageOf } from '../../setup/config/usage-error.ts'
+import { messageOf } from '../../setup/base/usage-error.ts'
 
 const CREDENTIALS = 'Check AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY'
 

@@ -2,7 +2,7 @@ import { cpSync, existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } fr
 import { tmpdir } from 'node:os'
 import { join, relative } from 'node:path'
 import type { Settings } from '../../setup/config/load.ts'
-import { messageOf } from '../../setup/config/usage-error.ts'
+import { messageOf } from '../../setup/base/usage-error.ts'
 import { writeAtomically } from '../../setup/evidence/atomic-write.ts'
 import { listRuns, type SuiteId } from '../../setup/evidence/run-folder.ts'
 import { reportFiles } from '../report/files.ts'

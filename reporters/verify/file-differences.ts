@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { type Difference, differences, showValue } from '../../setup/evidence/differences.ts'
-import { parseJson } from '../../setup/evidence/loose-json.ts'
+import { parseJson } from '../../setup/base/loose-json.ts'
 
 /**
  * How a published file differs from what the evidence gives: each value of JSON, or else the first place. A file of an

@@ -1,7 +1,7 @@
 import type { Settings } from '../config/load.ts'
-import { UsageError } from '../config/usage-error.ts'
-import { requirePrices } from '../gateway/budget.ts'
-import { checkEndpoint } from '../gateway/endpoint-check.ts'
+import { UsageError } from '../base/usage-error.ts'
+import { requirePrices } from '../witnesses/gateway/budget.ts'
+import { checkEndpoint } from '../witnesses/gateway/endpoint-check.ts'
 import { type Agent, SCRIPTED_MODEL } from './agent.ts'
 
 const FALLBACK = 'chat-loop'

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import type { Settings } from '../config/load.ts'
-import { unknownChoice } from '../config/usage-error.ts'
+import { unknownChoice } from '../base/usage-error.ts'
 import { type Agent, SCRIPTED_MODEL } from './agent.ts'
 import { agents } from './table.ts'
 

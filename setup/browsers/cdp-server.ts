@@ -3,7 +3,7 @@ import { once } from 'node:events'
 import { type AddressInfo, createServer } from 'node:net'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { z } from 'zod'
-import { now } from '../process/clock.ts'
+import { now } from '../base/clock.ts'
 import type { Scope } from '../process/scope.ts'
 import type { CdpEndpoint } from './browser.ts'
 

@@ -4,7 +4,7 @@ import { createRequire } from 'node:module'
 import { delimiter, dirname, join, resolve } from 'node:path'
 import { promisify } from 'node:util'
 import type { Settings } from '../config/load.ts'
-import { messageOf, UsageError } from '../config/usage-error.ts'
+import { messageOf, UsageError } from '../base/usage-error.ts'
 
 const COMMANDS = ['chromium', 'chromium-browser', 'google-chrome-stable', 'google-chrome']
 const USUAL_PLACES = [

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { messageOf } from '../config/usage-error.ts'
+import { messageOf } from '../base/usage-error.ts'
 
 const CALL_TIMEOUT_MS = 120_000
 

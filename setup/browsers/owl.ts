@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { z } from 'zod'
-import { VIEWPORT } from '../config/limits.ts'
+import { VIEWPORT } from '../base/limits.ts'
 import { type BrowserFactory, NAVIGATION_TIMEOUT_MS, type Page, type PageOptions } from './browser.ts'
 import { connectOwl, type OwlApi } from './owl-api.ts'
 

@@ -1,5 +1,5 @@
 import type { Browser as PlaywrightBrowser, BrowserType } from 'playwright'
-import { VIEWPORT } from '../config/limits.ts'
+import { VIEWPORT } from '../base/limits.ts'
 import { type Binary, serveChromium, sharedLaunchOptions } from './binary.ts'
 import {
   type Browser,

@@ -1,8 +1,8 @@
 import { createRequire } from 'node:module'
 import { z } from 'zod'
 import type { Settings } from '../config/load.ts'
-import { messageOf, UsageError } from '../config/usage-error.ts'
-import { deadlineIn } from '../process/clock.ts'
+import { messageOf, UsageError } from '../base/usage-error.ts'
+import { deadlineIn } from '../base/clock.ts'
 import type { BrowserDefinition, LaunchOptions } from './browser.ts'
 import { withBrowser } from './use.ts'
 

@@ -1,6 +1,6 @@
 import type { Browser as PuppeteerBrowser, PuppeteerNode } from 'puppeteer'
-import { VIEWPORT } from '../config/limits.ts'
-import { messageOf } from '../config/usage-error.ts'
+import { VIEWPORT } from '../base/limits.ts'
+import { messageOf } from '../base/usage-error.ts'
 import { type Binary, newProfile, serveChromium, sharedLaunchOptions } from './binary.ts'
 import {
   type Browser,

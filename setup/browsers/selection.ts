@@ -1,5 +1,5 @@
 import type { Settings } from '../config/load.ts'
-import { unknownChoice, UsageError } from '../config/usage-error.ts'
+import { unknownChoice, UsageError } from '../base/usage-error.ts'
 import type { BrowserDefinition } from './browser.ts'
 import { cdpBrowser } from './cdp.ts'
 import { namedProgram } from './chromium.ts'

@@ -1,4 +1,4 @@
-import { untilAborted } from '../process/clock.ts'
+import { untilAborted } from '../base/clock.ts'
 import { type Scope, withScope } from '../process/scope.ts'
 import type { Browser, LaunchOptions, RunningBrowser } from './browser.ts'
 

@@ -2,12 +2,12 @@ import { existsSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { z } from 'zod'
 import { browserConfigSchema } from '../browsers/config.ts'
-import type { Dialect } from '../stacks/dialects/dialect.ts'
-import { readInputFile } from './input-file.ts'
+import type { Dialect } from '../dialects/dialect.ts'
+import { readInputFile } from '../base/input-file.ts'
 import type { SettingValues } from './settings/table.ts'
 import { hook, idSchema, stackEntrySchema } from './stack-entry.ts'
 import { taskEntrySchema } from './task-entry.ts'
-import { messageOf, UsageError } from './usage-error.ts'
+import { messageOf, UsageError } from '../base/usage-error.ts'
 
 const DEFAULT_NAMES = ['ts', 'mts', 'js', 'mjs'].map((extension) => `wirebench.config.${extension}`)
 
@@ -62,7 +62,7 @@ export function parseConfig(given: unknown, path: string): Config {
 
 async function importDefault(path: string): Promise<unknown> {
   const source = readInputFile(path, 'WIREBENCH_CONFIG (--config)')
-  const [{ createJiti }, wirebench] = await Promise.all([import('jiti'), import('./public.ts')])
+  const [{ createJiti }, wirebench] = await Promise.all([import('jiti'), import('../../index.ts')])
   // The virtual module lets a config import wirebench from a folder where it is not installed.
   const jiti = createJiti(path, { fsCache: false, moduleCache: false, virtualModules: { wirebench } })
   let loaded: unknown

@@ -2,11 +2,11 @@ import { homedir } from 'node:os'
 import { join, resolve } from 'node:path'
 import { parse } from 'dotenv'
 import { type Config, findConfigFile, loadConfigFile } from './config-file.ts'
-import { readInputFile, statsOf } from './input-file.ts'
-import { isPlaceholder, Secrets } from './secrets.ts'
+import { readInputFile, statsOf } from '../base/input-file.ts'
+import { isPlaceholder, Secrets } from '../base/secrets.ts'
 import type { Setting } from './setting.ts'
 import { allSettings, type SettingValues } from './settings/table.ts'
-import { unknownChoice, UsageError } from './usage-error.ts'
+import { unknownChoice, UsageError } from '../base/usage-error.ts'
 
 export type Variables = Record<string, string | undefined>
 

@@ -5,9 +5,9 @@ import { parse as parseDotEnv } from 'dotenv'
 import { parse as parseJsonc, type ParseError, printParseErrorCode } from 'jsonc-parser'
 import { parse as parseToml, TomlError } from 'smol-toml'
 import { z } from 'zod'
-import { readInputFile } from './input-file.ts'
+import { readInputFile } from '../base/input-file.ts'
 import type { StackEntry } from './stack-entry.ts'
-import { messageOf, UsageError } from './usage-error.ts'
+import { messageOf, UsageError } from '../base/usage-error.ts'
 
 const SETTING = 'WIREBENCH_MCP_CONFIG (--mcp-config)'
 

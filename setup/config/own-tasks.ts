@@ -1,13 +1,13 @@
 import { resolve } from 'node:path'
 import { answer, type Rule } from '../../fixtures/tasks/rules.ts'
 import type { Task } from '../../fixtures/tasks/task.ts'
-import { readInputFile } from './input-file.ts'
+import { readInputFile } from '../base/input-file.ts'
 import type { Settings } from './load.ts'
-import { SHORTEST_SECRET } from './secrets.ts'
+import { SHORTEST_SECRET } from '../base/secrets.ts'
 import type { TaskEntry } from './task-entry.ts'
 import type { PlacedTask } from './tasks-file.ts'
-import { UsageError } from './usage-error.ts'
-import { expand, type Reference, referencesIn } from './variables.ts'
+import { UsageError } from '../base/usage-error.ts'
+import { expand, type Reference, referencesIn } from '../base/variables.ts'
 
 export const OWN_SET = 'own'
 

@@ -3,7 +3,7 @@ import type { Playbook } from '../../fixtures/playbook/page.ts'
 import { expectationSchema } from '../../fixtures/tasks/rules.ts'
 import type { Task } from '../../fixtures/tasks/task.ts'
 import { hook, idSchema } from './stack-entry.ts'
-import { messageOf } from './usage-error.ts'
+import { messageOf } from '../base/usage-error.ts'
 
 const KINDS = 'integer, number, text, code, list, regex and unavailable: true'
 

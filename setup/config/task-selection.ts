@@ -2,7 +2,7 @@ import { loadTask, taskIdsBySet } from '../../fixtures/tasks/bank.ts'
 import type { Task } from '../../fixtures/tasks/task.ts'
 import type { Settings } from './load.ts'
 import { OWN_SET, ownTasks } from './own-tasks.ts'
-import { unknownChoice } from './usage-error.ts'
+import { unknownChoice } from '../base/usage-error.ts'
 
 export interface TaskSelection {
   tasks: Task[]

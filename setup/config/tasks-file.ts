@@ -2,7 +2,7 @@ import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument, vis
 import { z } from 'zod'
 import { idSchema } from './stack-entry.ts'
 import { fileTaskSchema, type TaskEntry } from './task-entry.ts'
-import { messageOf, UsageError } from './usage-error.ts'
+import { messageOf, UsageError } from '../base/usage-error.ts'
 
 type Path = PropertyKey[]
 

@@ -1,9 +1,9 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
 import { basename, join, posix } from 'node:path'
 import { z } from 'zod'
-import type { Secrets } from '../config/secrets.ts'
+import type { Secrets } from '../base/secrets.ts'
 import { describeMachine, machineSchema } from './environment.ts'
-import { sha256 } from './hash.ts'
+import { sha256 } from '../base/hash.ts'
 
 const SEAL = 'seal.json'
 

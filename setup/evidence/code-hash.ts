@@ -1,7 +1,7 @@
 import { existsSync, statSync } from 'node:fs'
 import { dirname, resolve } from 'node:path'
 import { ownModule } from '../process/own-files.ts'
-import { sha256 } from './hash.ts'
+import { sha256 } from '../base/hash.ts'
 import { descendantsOf, nameOf, nodesIn, statementsOf, type Syntax } from './syntax.ts'
 
 /** A piece of code, and the file in which its names are looked up. */
@@ -136,7 +136,7 @@ function declaredBy(statement: Syntax): [string | undefined, Syntax][] {
 
 function imported(from: string, source: unknown, name: string | undefined, asked?: Set<string>): Code[] {
   const specifier = nameOf(source) ?? ''
-  if (specifier === 'wirebench') return exportsOf(ownModule('setup/config/public'), name, asked)
+  if (specifier === 'wirebench') return exportsOf(ownModule('index'), name, asked)
   if (!/^[./]/.test(specifier)) return []
   // A config may leave out the extension, or write .js for a .ts file.
   const path = resolve(dirname(from), specifier)

@@ -1,4 +1,4 @@
-import { isJson } from './loose-json.ts'
+import { isJson } from '../base/loose-json.ts'
 
 export interface Difference {
   /** Such as `results[playwright · book-upc-table].correct_rate`. */

@@ -4,7 +4,7 @@ import os from 'node:os'
 import { join } from 'node:path'
 import { z } from 'zod'
 import { sourceRoot } from '../process/own-files.ts'
-import { sha256 } from './hash.ts'
+import { sha256 } from '../base/hash.ts'
 
 export const machineSchema = z.object({
   /** A hash of the host name, which tells machines apart without publishing their names. */

@@ -1,7 +1,7 @@
 import { mkdirSync, readdirSync, readFileSync, rmdirSync, rmSync, writeFileSync } from 'node:fs'
 import { hostname, uptime } from 'node:os'
 import { join } from 'node:path'
-import { messageOf, UsageError } from '../config/usage-error.ts'
+import { messageOf, UsageError } from '../base/usage-error.ts'
 import { listProcesses } from '../process/process-table.ts'
 import { removeStaged } from './atomic-write.ts'
 

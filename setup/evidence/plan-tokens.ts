@@ -1,5 +1,5 @@
-import { sha256 } from './hash.ts'
-import { objectOf, objectsOf } from './loose-json.ts'
+import { sha256 } from '../base/hash.ts'
+import { objectOf, objectsOf } from '../base/loose-json.ts'
 import { type CountTokens, countTokens, type TokenCount } from './tokens.ts'
 
 export type PlanTokens = Record<string, TokenCount>

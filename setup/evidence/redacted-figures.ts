@@ -1,6 +1,6 @@
 import { z } from 'zod'
-import { MARK } from '../config/secrets.ts'
-import { isJson } from './loose-json.ts'
+import { MARK } from '../base/secrets.ts'
+import { isJson } from '../base/loose-json.ts'
 
 /** Sealed with a cell whose score redaction would have moved. */
 export const FIGURES_FILE = 'redaction.json'

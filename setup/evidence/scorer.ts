@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util'
-import { Secrets } from '../config/secrets.ts'
+import { Secrets } from '../base/secrets.ts'
 import { type EvidenceFiles, serialiseAll, StoredCell } from './cell-folder.ts'
 import { FIGURES_FILE, movedFigures, movedFiguresSchema, withMeasuredFigures } from './redacted-figures.ts'
 import { type CountTokens, countTokens } from './tokens.ts'

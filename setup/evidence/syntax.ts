@@ -1,6 +1,6 @@
 import { readFileSync, statSync } from 'node:fs'
 import { parseSync } from 'vite'
-import { isJson } from './loose-json.ts'
+import { isJson } from '../base/loose-json.ts'
 
 /** A node of an ESTree, with only what running it depends on. */
 export interface Syntax {

@@ -2,8 +2,8 @@ import { existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, w
 import { basename, join } from 'node:path'
 import { z } from 'zod'
 import type { Settings } from '../config/load.ts'
-import { messageOf } from '../config/usage-error.ts'
-import { sha256 } from '../evidence/hash.ts'
+import { messageOf } from '../base/usage-error.ts'
+import { sha256 } from '../base/hash.ts'
 import { rememberResolved, resolvedLastTime, resolvedThisRun } from './resolved-specs.ts'
 
 export interface InstalledPackage {

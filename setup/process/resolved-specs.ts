@@ -2,7 +2,7 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { z } from 'zod'
-import { sha256 } from '../evidence/hash.ts'
+import { sha256 } from '../base/hash.ts'
 
 export function resolvedThisRun(spec: string): string | undefined {
   return ofThisRun()[spec]

@@ -1,7 +1,7 @@
 import { globSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { isRoot } from '../browsers/chromium.ts'
-import { VIEWPORT } from '../config/limits.ts'
+import { VIEWPORT } from '../base/limits.ts'
 import { profileFor } from './saved-login.ts'
 import type { StackFactory } from './stack.ts'
 

@@ -1,5 +1,5 @@
 import { isRoot } from '../browsers/chromium.ts'
-import { VIEWPORT } from '../config/limits.ts'
+import { VIEWPORT } from '../base/limits.ts'
 import { profileFor } from './saved-login.ts'
 import type { LaunchContext, StackFactory } from './stack.ts'
 

@@ -1,6 +1,6 @@
 import { homedir } from 'node:os'
 import type { Settings } from '../config/load.ts'
-import type { Secrets } from '../config/secrets.ts'
+import type { Secrets } from '../base/secrets.ts'
 import type { Provision } from '../config/stack-entry.ts'
 import type { Launch, LaunchContext } from './stack.ts'
 

@@ -1,9 +1,9 @@
 import { randomBytes } from 'node:crypto'
 import { z } from 'zod'
 import type { FixtureServer } from '../../fixtures/server.ts'
-import { messageOf } from '../config/usage-error.ts'
-import { poll } from '../process/poll.ts'
-import type { Dialect, Session, ToolInfo } from './dialects/dialect.ts'
+import { messageOf } from '../base/usage-error.ts'
+import { poll } from '../base/poll.ts'
+import type { Dialect, Session, ToolInfo } from '../dialects/dialect.ts'
 import type { StackDefinition } from './stack.ts'
 
 export const REACH_FIX =

@@ -2,9 +2,9 @@ import { mkdirSync, readFileSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { z } from 'zod'
 import { isRoot, QUIET_FLAGS } from '../browsers/chromium.ts'
-import { readInputFile } from '../config/input-file.ts'
+import { readInputFile } from '../base/input-file.ts'
 import type { Settings } from '../config/load.ts'
-import { UsageError } from '../config/usage-error.ts'
+import { UsageError } from '../base/usage-error.ts'
 import type { LaunchContext } from './stack.ts'
 
 const A_DAY_IN_SECONDS = 86_400

@@ -2,7 +2,7 @@ import { z } from 'zod'
 import type { Settings } from '../config/load.ts'
 import type { SetUp } from '../config/stack-entry.ts'
 import type { Scope } from '../process/scope.ts'
-import type { Session } from './dialects/dialect.ts'
+import type { Session } from '../dialects/dialect.ts'
 import type { VersionSource } from './version.ts'
 
 const strings = z.record(z.string(), z.string())

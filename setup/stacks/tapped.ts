@@ -1,6 +1,6 @@
 import type { Scope } from '../process/scope.ts'
-import { startTap, type Tap } from '../tap/tap.ts'
-import { connect, type McpClient } from './client.ts'
+import { startTap, type Tap } from '../witnesses/tap/tap.ts'
+import { connect, type McpClient } from '../dialects/client.ts'
 import type { Launch, Stack } from './stack.ts'
 
 /** Lends `work` a tap in front of a stack, for one cell. */

@@ -6,20 +6,20 @@ import type { Question, Task } from '../../fixtures/tasks/task.ts'
 import { type AgentResult, emptyClaim, type Script, type Stop } from '../../setup/agents/agent.ts'
 import { loadAgent } from '../../setup/agents/selection.ts'
 import type { Settings } from '../../setup/config/load.ts'
-import { messageOf } from '../../setup/config/usage-error.ts'
-import { type AgenticPlan, type Cell, promptOf } from '../../setup/evidence/agentic-plan.ts'
+import { messageOf } from '../../setup/base/usage-error.ts'
+import { type AgenticPlan, type Cell, promptOf } from './plan-schema.ts'
 import type { EvidenceFiles } from '../../setup/evidence/cell-folder.ts'
-import type { Budget } from '../../setup/gateway/budget.ts'
-import { deadlineIn, now, roundMs, untilAborted } from '../../setup/process/clock.ts'
+import type { Budget } from '../../setup/witnesses/gateway/budget.ts'
+import { deadlineIn, now, roundMs, untilAborted } from '../../setup/base/clock.ts'
 import { ownModule } from '../../setup/process/own-files.ts'
 import { type Scope, withScope } from '../../setup/process/scope.ts'
-import { type Sampler, startSampler } from '../../setup/sampler/sampler.ts'
-import { dialectFor } from '../../setup/stacks/dialects/table.ts'
+import { type Sampler, startSampler } from '../../setup/witnesses/sampler/sampler.ts'
+import { dialectFor } from '../../setup/dialects/table.ts'
 import { withTap } from '../../setup/stacks/tapped.ts'
-import type { Json } from '../../setup/evidence/loose-json.ts'
-import { readConversation } from '../../setup/tap/conversation.ts'
-import type { Frame } from '../../setup/tap/frames.ts'
-import type { Tap } from '../../setup/tap/tap.ts'
+import type { Json } from '../../setup/base/loose-json.ts'
+import { readConversation } from '../../setup/witnesses/tap/conversation.ts'
+import type { Frame } from '../../setup/witnesses/tap/frames.ts'
+import type { Tap } from '../../setup/witnesses/tap/tap.ts'
 import type { CellFile } from './cell-file.ts'
 import type { Stage } from './stage.ts'
 
@@ -126,7 +126,7 @@ class Recording {
   /** Only what runs below the tap is sampled, so a stack that is reached by URL has no footprint here. */
   async #sampler(scope: Scope, { connection }: Tap): Promise<Sampler | undefined> {
     if (!this.#job.settings.footprint || 'url' in connection) return undefined
-    return startSampler([scope], { below: ownModule('setup/tap/stdio-tap') })
+    return startSampler([scope], { below: ownModule('setup/witnesses/tap/stdio-tap') })
   }
 
   async #runAgent(scope: Scope, tap: Tap | null): Promise<void> {

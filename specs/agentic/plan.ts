@@ -3,19 +3,12 @@ import { expectedResolution } from '../../reporters/agentic/resolution.ts'
 import { plural } from '../../reporters/terminal.ts'
 import { type Player, selectPlayers } from '../../setup/agents/selection.ts'
 import { browserVersion, ensureChromium } from '../../setup/browsers/chromium.ts'
-import { VIEWPORT } from '../../setup/config/limits.ts'
+import { VIEWPORT } from '../../setup/base/limits.ts'
 import type { Settings } from '../../setup/config/load.ts'
 import { selectTasks } from '../../setup/config/task-selection.ts'
-import {
-  type AgenticPlan,
-  type Arm,
-  armTitle,
-  BASELINE,
-  type Block,
-  cellsOf,
-} from '../../setup/evidence/agentic-plan.ts'
-import { sha256 } from '../../setup/evidence/hash.ts'
-import { pins } from '../../setup/evidence/pins.ts'
+import { type AgenticPlan, type Arm, armTitle, BASELINE, type Block, cellsOf } from './plan-schema.ts'
+import { sha256 } from '../../setup/base/hash.ts'
+import { pins } from '../run/pins.ts'
 import { ownBlocks } from '../../setup/evidence/run-folder.ts'
 import { differencesBetween } from '../../setup/stacks/differences.ts'
 import { type Probe, probeStacks, stackIdentity } from '../../setup/stacks/probe.ts'

@@ -2,8 +2,8 @@ import { type Question, SITE, type Task, type Truth } from '../../fixtures/tasks
 import { some } from '../../reporters/report/wording.ts'
 import type { Settings } from '../../setup/config/load.ts'
 import { OWN_SHAPES } from '../../setup/config/own-tasks.ts'
-import { messageOf } from '../../setup/config/usage-error.ts'
-import type { AgenticPlan } from '../../setup/evidence/agentic-plan.ts'
+import { messageOf } from '../../setup/base/usage-error.ts'
+import type { AgenticPlan } from './plan-schema.ts'
 import type { Probe } from '../../setup/stacks/probe.ts'
 import { REACH_FIX } from '../../setup/stacks/reach.ts'
 

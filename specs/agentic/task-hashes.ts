@@ -1,9 +1,9 @@
 import { canonicalPrompt } from '../../fixtures/tasks/prompt.ts'
 import type { Settings } from '../../setup/config/load.ts'
 import { OWN_SET } from '../../setup/config/own-tasks.ts'
-import type { AgenticPlan } from '../../setup/evidence/agentic-plan.ts'
+import type { AgenticPlan } from './plan-schema.ts'
 import { exportsOf, hashCode, hashHook } from '../../setup/evidence/code-hash.ts'
-import { sha256 } from '../../setup/evidence/hash.ts'
+import { sha256 } from '../../setup/base/hash.ts'
 import { ownModule } from '../../setup/process/own-files.ts'
 import type { Posed } from './pose.ts'
 

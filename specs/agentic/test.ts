@@ -1,17 +1,11 @@
 import { afterAll, beforeAll, test as base, type TestContext } from 'vitest'
 import { runDetailSchema } from '../../reporters/agentic/record.ts'
-import {
-  type AgenticPlan,
-  agenticPlanSchema,
-  type Block,
-  type Cell,
-  cellsOf,
-} from '../../setup/evidence/agentic-plan.ts'
+import { type AgenticPlan, agenticPlanSchema, type Block, type Cell, cellsOf } from './plan-schema.ts'
 import type { StoredCell } from '../../setup/evidence/cell-folder.ts'
 import { ownBlocks } from '../../setup/evidence/run-folder.ts'
 import type { Scorer } from '../../setup/evidence/scorer.ts'
-import { Budget } from '../../setup/gateway/budget.ts'
-import { storedUsage } from '../../setup/gateway/spending.ts'
+import { Budget } from '../../setup/witnesses/gateway/budget.ts'
+import { storedUsage } from '../../setup/witnesses/gateway/spending.ts'
 import { type Measurement, Run } from '../run/run.ts'
 import { annotateCell } from './annotations.ts'
 import { Endurance } from './endurance.ts'

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import type { BrowserProbe } from '../../setup/browsers/probe.ts'
-import type { DetectionArm } from '../../setup/evidence/detection-plan.ts'
-import type { ToolInfo } from '../../setup/stacks/dialects/dialect.ts'
+import type { DetectionArm } from './plan-schema.ts'
+import type { ToolInfo } from '../../setup/dialects/dialect.ts'
 import type { Probe } from '../../setup/stacks/probe.ts'
 import { opensPages } from '../../setup/stacks/reach.ts'
 

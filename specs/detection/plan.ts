@@ -2,14 +2,8 @@ import { plural } from '../../reporters/terminal.ts'
 import { type BrowserProbe, libraryVersion, probeBrowser } from '../../setup/browsers/probe.ts'
 import { STEALTH_VERSION, stealthBrowsers } from '../../setup/browsers/stealth.ts'
 import type { Settings } from '../../setup/config/load.ts'
-import { UsageError } from '../../setup/config/usage-error.ts'
-import {
-  type DetectionArm,
-  detectionCell,
-  type DetectionPlan,
-  detectorsOf,
-  screenshotPath,
-} from '../../setup/evidence/detection-plan.ts'
+import { UsageError } from '../../setup/base/usage-error.ts'
+import { type DetectionArm, detectionCell, type DetectionPlan, detectorsOf, screenshotPath } from './plan-schema.ts'
 import { skipUnreached } from '../../setup/stacks/planned.ts'
 import { probeStacks, stackIdentity } from '../../setup/stacks/probe.ts'
 import { selectStacks } from '../../setup/stacks/selection.ts'

@@ -2,13 +2,7 @@ import { test as base, type TestContext } from 'vitest'
 import { verdictOf } from '../../reporters/detection/verdict.ts'
 import { type DetectorResult, detectorResultSchema } from '../../reporters/detection/schema.ts'
 import type { StoredCell } from '../../setup/evidence/cell-folder.ts'
-import {
-  type DetectionArm,
-  detectionCell,
-  detectionPlanSchema,
-  type Detector,
-  detectorsOf,
-} from '../../setup/evidence/detection-plan.ts'
+import { type DetectionArm, detectionCell, detectionPlanSchema, type Detector, detectorsOf } from './plan-schema.ts'
 import { annotateCalls } from '../run/annotate-calls.ts'
 import { Run } from '../run/run.ts'
 import { SCREENSHOT } from './evidence.ts'

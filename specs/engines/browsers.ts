@@ -1,7 +1,7 @@
 import type { BrowserDefinition } from '../../setup/browsers/browser.ts'
 import { selectBrowsers } from '../../setup/browsers/selection.ts'
 import type { Settings } from '../../setup/config/load.ts'
-import { unknownChoice } from '../../setup/config/usage-error.ts'
+import { unknownChoice } from '../../setup/base/usage-error.ts'
 
 /** Chromium, its headless shell and Firefox. */
 const DEFAULT_ENGINES = ['playwright', 'headless-shell', 'firefox']

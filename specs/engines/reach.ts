@@ -4,7 +4,7 @@ import { withBrowser } from '../../setup/browsers/use.ts'
 import type { Settings } from '../../setup/config/load.ts'
 import { REACH_FIX } from '../../setup/stacks/reach.ts'
 import { withFixtureServer } from '../../setup/config/fixture-server.ts'
-import { deadlineIn } from '../../setup/process/clock.ts'
+import { deadlineIn } from '../../setup/base/clock.ts'
 
 /** A remote browser with no route to the fixture site would fail every case, and the engine would get the blame. */
 export async function skipIfUnreached(

@@ -1,8 +1,8 @@
 import { dirname, resolve } from 'node:path'
 import { LISTED_SITES } from '../../fixtures/sites/engines/listed-sites.ts'
-import { readInputFile } from '../../setup/config/input-file.ts'
+import { readInputFile } from '../../setup/base/input-file.ts'
 import type { Settings } from '../../setup/config/load.ts'
-import { UsageError } from '../../setup/config/usage-error.ts'
+import { UsageError } from '../../setup/base/usage-error.ts'
 
 /** `name` is a URL, a path on the fixture site, or the name of a captured page, which then has its `html`. */
 export interface ListedSite {

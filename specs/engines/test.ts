@@ -1,7 +1,7 @@
 import { test as base, type TestContext } from 'vitest'
 import { type EngineResult, engineResultSchema } from '../../reporters/engines/schema.ts'
 import { readCell, type StoredCell } from '../../setup/evidence/cell-folder.ts'
-import { type EngineCell, enginesPlanSchema, type Work } from '../../setup/evidence/engines-plan.ts'
+import { type EngineCell, enginesPlanSchema, type Work } from './plan-schema.ts'
 import { Run } from '../run/run.ts'
 import { scoreCell, whyLeftOut, workOf } from './scoring/score.ts'
 import { verdictOf } from './scoring/verdict.ts'

@@ -4,12 +4,12 @@ import type { EnginesWorld } from '../../fixtures/sites/engines/world.ts'
 import type { Browser, Page, PageEvent, RunningBrowser } from '../../setup/browsers/browser.ts'
 import { closeQuietly } from '../../setup/browsers/use.ts'
 import type { Settings } from '../../setup/config/load.ts'
-import { messageOf } from '../../setup/config/usage-error.ts'
+import { messageOf } from '../../setup/base/usage-error.ts'
 import type { EvidenceFiles } from '../../setup/evidence/cell-folder.ts'
-import type { Attempt, EngineCell, EnginesPlan, Work } from '../../setup/evidence/engines-plan.ts'
-import { now, roundMs, untilAborted } from '../../setup/process/clock.ts'
+import type { Attempt, EngineCell, EnginesPlan, Work } from './plan-schema.ts'
+import { now, roundMs, untilAborted } from '../../setup/base/clock.ts'
 import type { Scope } from '../../setup/process/scope.ts'
-import { startSampler } from '../../setup/sampler/sampler.ts'
+import { startSampler } from '../../setup/witnesses/sampler/sampler.ts'
 
 const LAUNCH_TIMEOUT_MS = 120_000
 const POLL_MS = 10

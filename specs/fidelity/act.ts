@@ -1,6 +1,6 @@
 import type { View } from '../../fixtures/playbook/view.ts'
 import { type Action, type Order, serveControls } from '../../fixtures/sites/fidelity/controls.ts'
-import { Driver } from '../../setup/agents/scripted/driver.ts'
+import { Driver } from '../../setup/dialects/driver.ts'
 import type { Recorder } from './recorder.ts'
 
 /** An effect may follow the stack's answer by this much, and still counts. */

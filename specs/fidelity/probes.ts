@@ -1,7 +1,7 @@
 import { ACTIONS } from '../../fixtures/sites/fidelity/controls.ts'
 import { corpusPage, PAGES } from '../../fixtures/sites/fidelity/corpus.ts'
 import { hiddenTextPage } from '../../fixtures/sites/fidelity/hidden-text.ts'
-import type { FidelityProbe } from '../../setup/evidence/fidelity-plan.ts'
+import type { FidelityProbe } from './plan-schema.ts'
 
 /** What every stack is put through, each with its truth. */
 export function fidelityProbes(seed: number): FidelityProbe[] {

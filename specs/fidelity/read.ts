@@ -1,7 +1,7 @@
 import { corpusPage, LATE_HEADING, LATE_PAGE, type PageId } from '../../fixtures/sites/fidelity/corpus.ts'
 import { hiddenTextPage } from '../../fixtures/sites/fidelity/hidden-text.ts'
-import { Driver } from '../../setup/agents/scripted/driver.ts'
-import type { Verbs } from '../../setup/stacks/dialects/dialect.ts'
+import { Driver } from '../../setup/dialects/driver.ts'
+import type { Verbs } from '../../setup/dialects/dialect.ts'
 import type { Recorder } from './recorder.ts'
 
 export function readPage(recorder: Recorder, page: PageId, seed: number): Promise<void> {

@@ -4,7 +4,7 @@ import { drivenByPlaywright } from '../../setup/browsers/playwright.ts'
 import { withBrowser } from '../../setup/browsers/use.ts'
 import type { Settings } from '../../setup/config/load.ts'
 import type { EvidenceFiles } from '../../setup/evidence/cell-folder.ts'
-import { poll } from '../../setup/process/poll.ts'
+import { poll } from '../../setup/base/poll.ts'
 import { withFixtureServer } from '../../setup/config/fixture-server.ts'
 import { type ReadsFile, WAITED } from './evidence.ts'
 

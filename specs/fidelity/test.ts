@@ -2,13 +2,7 @@ import { test as base, type TestContext } from 'vitest'
 import { findingsOf } from '../../reporters/fidelity/findings.ts'
 import { type ProbeRecord, probeRecordSchema } from '../../reporters/fidelity/schema.ts'
 import type { StoredCell } from '../../setup/evidence/cell-folder.ts'
-import {
-  type FidelityPlan,
-  fidelityPlanSchema,
-  type FidelityProbe,
-  probeCell,
-  REFERENCE,
-} from '../../setup/evidence/fidelity-plan.ts'
+import { type FidelityPlan, fidelityPlanSchema, type FidelityProbe, probeCell, REFERENCE } from './plan-schema.ts'
 import type { Scorer } from '../../setup/evidence/scorer.ts'
 import { Run } from '../run/run.ts'
 import { annotateProbe } from './annotations.ts'

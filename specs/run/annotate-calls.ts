@@ -2,9 +2,9 @@ import type { TestContext } from 'vitest'
 import { clip } from '../../reporters/report/wording.ts'
 import { count, duration } from '../../reporters/terminal.ts'
 import type { StoredCell } from '../../setup/evidence/cell-folder.ts'
-import { contentOf, statusOf } from '../../setup/tap/content.ts'
-import { readConversation } from '../../setup/tap/conversation.ts'
-import type { Frame } from '../../setup/tap/frames.ts'
+import { contentOf, statusOf } from '../../setup/witnesses/tap/content.ts'
+import { readConversation } from '../../setup/witnesses/tap/conversation.ts'
+import type { Frame } from '../../setup/witnesses/tap/frames.ts'
 
 const SHOWN = 200
 

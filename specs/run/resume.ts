@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, rmdirSync } from 'node:fs'
 import { join } from 'node:path'
-import { hides } from '../../setup/config/secrets.ts'
-import { listed, UsageError } from '../../setup/config/usage-error.ts'
+import { hides } from '../../setup/base/secrets.ts'
+import { listed, UsageError } from '../../setup/base/usage-error.ts'
 import { lastAttempt } from '../../setup/evidence/cell-folder.ts'
 import { differences, showValue } from '../../setup/evidence/differences.ts'
 import {
@@ -12,7 +12,7 @@ import {
   type RunFolder,
   type SuiteId,
 } from '../../setup/evidence/run-folder.ts'
-import type { Budget } from '../../setup/gateway/budget.ts'
+import type { Budget } from '../../setup/witnesses/gateway/budget.ts'
 
 /**
  * Nothing if wirebench had begun in this folder, and was stopped before the suite had a plan. Any other folder without a

@@ -3,7 +3,7 @@ import { afterAll, inject, type TestContext } from 'vitest'
 import type { z } from 'zod'
 import type { RunContext } from '../../reporters/run-context.ts'
 import { loadSettings, type Settings } from '../../setup/config/load.ts'
-import { messageOf } from '../../setup/config/usage-error.ts'
+import { messageOf } from '../../setup/base/usage-error.ts'
 import {
   DamagedEvidence,
   type EvidenceFiles,

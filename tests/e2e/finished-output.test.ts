@@ -5,7 +5,7 @@ import { chromium } from 'playwright'
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest'
 import { agenticSchema } from '../../reporters/agentic/schema.ts'
 import { ensureChromium, QUIET_FLAGS } from '../../setup/browsers/chromium.ts'
-import { sha256 } from '../../setup/evidence/hash.ts'
+import { sha256 } from '../../setup/base/hash.ts'
 import { PAPER_TASKS, paperStack, runsOf } from '../support/stacks.ts'
 import { Workspace } from '../support/user-folder.ts'
 

@@ -3,13 +3,13 @@ import { join } from 'node:path'
 import { chromium } from 'playwright'
 import { count, duration } from '../../reporters/terminal.ts'
 import { ensureChromium, QUIET_FLAGS } from '../../setup/browsers/chromium.ts'
-import { Secrets } from '../../setup/config/secrets.ts'
-import { cellsOf } from '../../setup/evidence/agentic-plan.ts'
+import { Secrets } from '../../setup/base/secrets.ts'
+import { cellsOf } from '../../specs/agentic/plan-schema.ts'
 import { readCell, sealCell } from '../../setup/evidence/cell-folder.ts'
 import { createRun, findRun } from '../../setup/evidence/run-folder.ts'
 import { usageOf } from '../../setup/evidence/timeline.ts'
 import { withScope } from '../../setup/process/scope.ts'
-import { startSampler } from '../../setup/sampler/sampler.ts'
+import { startSampler } from '../../setup/witnesses/sampler/sampler.ts'
 
 /** Replays and publishes large runs that are made of copies of the main job's real cells, with its token cache. */
 export async function* measure(workspace) {

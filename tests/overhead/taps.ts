@@ -4,7 +4,7 @@ import { loadTask } from '../../fixtures/tasks/bank.ts'
 import { withScope } from '../../setup/process/scope.ts'
 import { installStack } from '../../setup/stacks/install.ts'
 import { playwright } from '../../setup/stacks/playwright.ts'
-import { startTap } from '../../setup/tap/tap.ts'
+import { startTap } from '../../setup/witnesses/tap/tap.ts'
 import { listeningAt, playwrightOverHttp } from '../support/stacks.ts'
 import { added, bareClient, interleave, times } from './pairs.ts'
 

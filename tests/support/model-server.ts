@@ -4,7 +4,7 @@ import { createServer } from 'node:http'
 import { json } from 'node:stream/consumers'
 import { onTestFinished } from 'vitest'
 import { streamOf } from '../../setup/agents/scripted/streams.ts'
-import { protocols } from '../../setup/gateway/protocols/table.ts'
+import { protocols } from '../../setup/witnesses/gateway/protocols/table.ts'
 
 /** In each protocol's words: 1,000 tokens read, of which 600 from the cache, and 7 written. */
 const USAGE = {

@@ -1,10 +1,10 @@
 import { existsSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { SERVER_NAME, TOOL_PREFIX } from '../../gateway/delivery.ts'
-import { type Json, objectOf, objectsOf, stringOf } from '../../evidence/loose-json.ts'
+import { SERVER_NAME, TOOL_PREFIX } from '../../witnesses/gateway/delivery.ts'
+import { type Json, objectOf, objectsOf, stringOf } from '../../base/loose-json.ts'
 import { type InstalledPackage, installPackage, mainBin } from '../../process/npm-package.ts'
 import { withScope } from '../../process/scope.ts'
-import type { Connection } from '../../tap/tap.ts'
+import type { Connection } from '../../witnesses/tap/tap.ts'
 import type { Agent, Stop } from '../agent.ts'
 import { agentFailed, denied, patienceSeconds, type Program, programAgent } from './program.ts'
 

@@ -1,10 +1,10 @@
 import { Stuck } from '../../../fixtures/playbook/stuck.ts'
 import { describeBuild } from '../../evidence/environment.ts'
-import { now } from '../../process/clock.ts'
-import { connect, type McpClient } from '../../stacks/client.ts'
-import { sessionOf } from '../../stacks/dialects/session.ts'
+import { now } from '../../base/clock.ts'
+import { connect, type McpClient } from '../../dialects/client.ts'
+import { sessionOf } from '../../dialects/session.ts'
 import { type Agent, type AgentJob, type AgentResult, emptyClaim, noHandshake, type Stop } from '../agent.ts'
-import type { DriverOptions } from './driver.ts'
+import type { DriverOptions } from '../../dialects/driver.ts'
 import { play } from './play.ts'
 
 export const scripted: Agent = scriptedAgent('scripted', {})

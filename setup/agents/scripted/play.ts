@@ -1,8 +1,8 @@
 import { Stuck } from '../../../fixtures/playbook/stuck.ts'
-import type { Session } from '../../stacks/dialects/dialect.ts'
-import { Unsupported } from '../../stacks/dialects/session.ts'
+import type { Session } from '../../dialects/dialect.ts'
+import { Unsupported } from '../../dialects/session.ts'
 import type { Script, Stop } from '../agent.ts'
-import { Driver, type DriverOptions } from './driver.ts'
+import { Driver, type DriverOptions } from '../../dialects/driver.ts'
 
 /** Plays a script over a session, and gives the reply that an agent would. */
 export async function play(

@@ -1,6 +1,6 @@
-import type { ProtocolId } from '../../gateway/protocols/protocol.ts'
-import { formatEvent } from '../../gateway/stream.ts'
-import type { Json } from '../../evidence/loose-json.ts'
+import type { ProtocolId } from '../../witnesses/gateway/protocols/protocol.ts'
+import { formatEvent } from '../../witnesses/gateway/stream.ts'
+import type { Json } from '../../base/loose-json.ts'
 
 /** What a model does in one turn: call a tool, or answer. */
 export type Move = { name: string; args: Json } | { text: string }

@@ -1,4 +1,4 @@
-import { VIEWPORT } from '../../../setup/config/limits.ts'
+import { VIEWPORT } from '../../../setup/base/limits.ts'
 
 export interface ImageCount {
   bytes: number

@@ -1,12 +1,12 @@
 import { isDeepStrictEqual } from 'node:util'
 import type { RunDetail } from '../../../reporters/agentic/record.ts'
 import type { CountTokens } from '../../../setup/evidence/tokens.ts'
-import { resultsIn, unwrap } from '../../../setup/gateway/delivery.ts'
-import { parseJson } from '../../../setup/evidence/loose-json.ts'
-import { protocols } from '../../../setup/gateway/protocols/table.ts'
-import type { RecordedTurn } from '../../../setup/gateway/record.ts'
-import { contentOf } from '../../../setup/tap/content.ts'
-import type { Call } from '../../../setup/tap/conversation.ts'
+import { resultsIn, unwrap } from '../../../setup/witnesses/gateway/delivery.ts'
+import { parseJson } from '../../../setup/base/loose-json.ts'
+import { protocols } from '../../../setup/witnesses/gateway/protocols/table.ts'
+import type { RecordedTurn } from '../../../setup/witnesses/gateway/record.ts'
+import { contentOf } from '../../../setup/witnesses/tap/content.ts'
+import type { Call } from '../../../setup/witnesses/tap/conversation.ts'
 import { total } from './payload.ts'
 
 type Span = [start: number, end: number]

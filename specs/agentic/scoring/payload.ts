@@ -1,7 +1,7 @@
 import type { Payload, Step } from '../../../reporters/agentic/record.ts'
 import type { CountTokens } from '../../../setup/evidence/tokens.ts'
-import { contentOf, statusOf } from '../../../setup/tap/content.ts'
-import type { Call } from '../../../setup/tap/conversation.ts'
+import { contentOf, statusOf } from '../../../setup/witnesses/tap/content.ts'
+import type { Call } from '../../../setup/witnesses/tap/conversation.ts'
 import { escapeRegExp } from './answer.ts'
 import { countImage, type ImageCount, isScreenshotTool } from './images.ts'
 

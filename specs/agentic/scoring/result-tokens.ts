@@ -1,6 +1,6 @@
 import type { CountTokens } from '../../../setup/evidence/tokens.ts'
-import { asResult, handedOver } from '../../../setup/tap/content.ts'
-import type { Conversation } from '../../../setup/tap/conversation.ts'
+import { asResult, handedOver } from '../../../setup/witnesses/tap/content.ts'
+import type { Conversation } from '../../../setup/witnesses/tap/conversation.ts'
 import { countImage } from './images.ts'
 import { total } from './payload.ts'
 

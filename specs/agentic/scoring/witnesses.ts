@@ -1,5 +1,5 @@
 import type { Stop } from '../../../setup/agents/agent.ts'
-import { isOfferedAs } from '../../../setup/gateway/delivery.ts'
+import { isOfferedAs } from '../../../setup/witnesses/gateway/delivery.ts'
 import type { Testimony } from './stops.ts'
 
 /** A playbook's calls are known, so a tap that saw others, or none, has measured something else. */

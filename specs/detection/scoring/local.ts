@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import type { LocalFindings } from '../../../reporters/detection/schema.ts'
-import { sha256 } from '../../../setup/evidence/hash.ts'
+import { sha256 } from '../../../setup/base/hash.ts'
 
 const postedSchema = z.object({
   verdict: z.object({ bot: z.boolean(), botKind: z.string().optional() }),

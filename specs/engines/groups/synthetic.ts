@@ -1,5 +1,5 @@
 import type { EngineCase } from '../../../fixtures/sites/engines/cases.ts'
-import type { Attempt } from '../../../setup/evidence/engines-plan.ts'
+import type { Attempt } from '../plan-schema.ts'
 import { share, type WatchedPage, type Workbench } from '../workbench.ts'
 
 /** Each attempt on a page of its own, `width` at once. Opening the page is not timed. */

@@ -3,13 +3,7 @@ import { max, median, min } from 'simple-statistics'
 import type { EngineResult } from '../../../reporters/engines/schema.ts'
 import { spreadOf } from '../../../reporters/statistics/describe.ts'
 import type { StoredCell } from '../../../setup/evidence/cell-folder.ts'
-import {
-  type Attempt,
-  type EngineCell,
-  type EnginesPlan,
-  type Work,
-  workSchema,
-} from '../../../setup/evidence/engines-plan.ts'
+import { type Attempt, type EngineCell, type EnginesPlan, type Work, workSchema } from '../plan-schema.ts'
 import { usageOf } from '../../../setup/evidence/timeline.ts'
 import { classifyLoad, loadedBy } from './site-load.ts'
 import { matchText } from './text-match.ts'

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import type { Load } from '../../../reporters/engines/schema.ts'
-import type { Attempt } from '../../../setup/evidence/engines-plan.ts'
+import type { Attempt } from '../plan-schema.ts'
 
 const loadedSchema = z.object({ status: z.number().nullable(), text: z.string() })
 

@@ -1,7 +1,7 @@
 import type { PageContent } from '../../../fixtures/sites/fidelity/corpus.ts'
 import type { Observation } from '../../../reporters/fidelity/schema.ts'
 import type { CountTokens } from '../../../setup/evidence/tokens.ts'
-import type { Content } from '../../../setup/tap/content.ts'
+import type { Content } from '../../../setup/witnesses/tap/content.ts'
 import { recovery } from './recovery.ts'
 
 export interface Yardsticks {

@@ -1,6 +1,6 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { section } from '../../../reporters/report/sections/agentic.ts'
+import { section } from '../../../reporters/agentic/section.ts'
 import { cellsOn, publishCells } from './made-up.ts'
 
 const SEEDED = { seed: 20_261_227, numRuns: 15 }

@@ -1,9 +1,9 @@
 // Made-up runs, for tests of what is derived from records. A field that a test does not name is blank.
 import { publish } from '../../../reporters/agentic/publish.ts'
 import { runDetailSchema } from '../../../reporters/agentic/record.ts'
-import { agenticPlanSchema, BASELINE, cellsOf } from '../../../setup/evidence/agentic-plan.ts'
+import { agenticPlanSchema, BASELINE, cellsOf } from '../../../specs/agentic/plan-schema.ts'
 import { describeMachine } from '../../../setup/evidence/environment.ts'
-import { sha256 } from '../../../setup/evidence/hash.ts'
+import { sha256 } from '../../../setup/base/hash.ts'
 import { SCORING_VERSION } from '../../../setup/evidence/scoring-version.ts'
 
 export function blank(schema) {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { section } from '../../../reporters/report/sections/agentic.ts'
+import { section } from '../../../reporters/agentic/section.ts'
 import { judgeTogether } from '../../../reporters/statistics/paired.ts'
 import { cellsOn, publishCells } from './made-up.ts'
 

@@ -1,7 +1,7 @@
 import { expect } from 'vitest'
 import { scoreLevel } from '../../../bench/scoring/level.ts'
 import { publish } from '../../../reporters/bench/publish.ts'
-import { Secrets } from '../../../setup/config/secrets.ts'
+import { Secrets } from '../../../setup/base/secrets.ts'
 import { createRun } from '../../../setup/evidence/run-folder.ts'
 import { test } from '../../support/workspace.ts'
 

@@ -7,7 +7,7 @@ import {
   reportDataSchema,
   versionsSchema,
 } from '../../../reporters/report/schema.ts'
-import { section as agenticSection } from '../../../reporters/report/sections/agentic.ts'
+import { section as agenticSection } from '../../../reporters/agentic/section.ts'
 import { test } from '../../support/workspace.ts'
 import { configurePaper, everySuite, measuredOnce, outputOf, published } from './outputs.ts'
 import { blockOf, said, scoresOf } from './section-parts.ts'

@@ -1,7 +1,7 @@
 import { expect } from 'vitest'
 import { selectPlayers } from '../../../setup/agents/selection.ts'
-import { UsageError } from '../../../setup/config/usage-error.ts'
-import { urlOf } from '../../../setup/gateway/endpoint.ts'
+import { UsageError } from '../../../setup/base/usage-error.ts'
+import { urlOf } from '../../../setup/witnesses/gateway/endpoint.ts'
 import { startModelServer } from '../../support/model-server.ts'
 import { test } from '../../support/workspace.ts'
 

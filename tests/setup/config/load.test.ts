@@ -1,8 +1,8 @@
 import { mkdirSync } from 'node:fs'
 import { expect } from 'vitest'
-import { LIMITS } from '../../../setup/config/limits.ts'
+import { LIMITS } from '../../../setup/base/limits.ts'
 import { selectTasks } from '../../../setup/config/task-selection.ts'
-import { UsageError } from '../../../setup/config/usage-error.ts'
+import { UsageError } from '../../../setup/base/usage-error.ts'
 import { selectStacks } from '../../../setup/stacks/selection.ts'
 import { test } from '../../support/workspace.ts'
 

@@ -3,7 +3,7 @@ import { expect } from 'vitest'
 import { parseConfig } from '../../../setup/config/config-file.ts'
 import { allSettings } from '../../../setup/config/settings/table.ts'
 import { selectTasks } from '../../../setup/config/task-selection.ts'
-import { UsageError } from '../../../setup/config/usage-error.ts'
+import { UsageError } from '../../../setup/base/usage-error.ts'
 import { selectStacks } from '../../../setup/stacks/selection.ts'
 import { test } from '../../support/workspace.ts'
 

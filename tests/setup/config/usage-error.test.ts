@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { messageOf } from '../../../setup/config/usage-error.ts'
+import { messageOf } from '../../../setup/base/usage-error.ts'
 
 test.for([
   [new Error('plain'), 'plain'],

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { countTokens } from '../../../../setup/evidence/tokens.ts'
-import { emptyReply } from '../../../../setup/gateway/protocols/protocol.ts'
+import { emptyReply } from '../../../../setup/witnesses/gateway/protocols/protocol.ts'
 import { contextCut, timeSplit, truncatedResults } from '../../../../specs/agentic/scoring/model-side.ts'
 
 const PAGE = 'The "first" line\nand the second line\n'

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { readConversation } from '../../../../setup/tap/conversation.ts'
+import { readConversation } from '../../../../setup/witnesses/tap/conversation.ts'
 import { grade } from '../../../../specs/agentic/scoring/grade.ts'
 import { stopsOf } from '../../../../specs/agentic/scoring/stops.ts'
 

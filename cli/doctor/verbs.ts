@@ -1,0 +1,99 @@
+import { writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import type { FixtureServer } from '../../fixtures/server.ts'
+import type { Site } from '../../fixtures/site.ts'
+import { Driver } from '../../setup/dialects/driver.ts'
+import type { Settings } from '../../setup/config/load.ts'
+import { messageOf } from '../../setup/base/usage-error.ts'
+import { deadlineIn, untilAborted } from '../../setup/base/clock.ts'
+import { poll } from '../../setup/base/poll.ts'
+import { withScope } from '../../setup/process/scope.ts'
+import type { Dialect, Verbs } from '../../setup/dialects/dialect.ts'
+import { sessionOf, Unsupported } from '../../setup/dialects/session.ts'
+import type { Stack } from '../../setup/stacks/stack.ts'
+import { withClient, withTap } from '../../setup/stacks/tapped.ts'
+import { type Trial, trials, UPLOAD } from './trials.ts'
+
+const SITE_ID = 'doctor'
+const GRACE_MS = 2000
+
+export interface VerbResults {
+  working: string[]
+  broken: { verb: string; problem: string; fix: string }[]
+  missing: string[]
+}
+
+/** Tries each verb of a dialect on the fixture site. After a failure the stack starts afresh, so that one causes no other. */
+export async function tryVerbs(
+  stack: Stack,
+  dialect: Dialect,
+  server: FixtureServer,
+  settings: Settings,
+): Promise<VerbResults> {
+  const results: VerbResults = { working: [], broken: [], missing: [] }
+  const heard = serve(server.mount(SITE_ID))
+  const queue = [...trials]
+  const deadline = (): AbortSignal => deadlineIn(settings.probeTimeout)
+
+  const untilOneFails = async (verbs: Verbs): Promise<void> => {
+    const page = new Driver(verbs)
+    for (let trial = queue.shift(); trial; trial = queue.shift()) {
+      const { verb, fix } = trial
+      if (!verbs[verb]) {
+        results.missing.push(verb)
+        continue
+      }
+      try {
+        heard.length = 0
+        await untilAborted(page.open(`${server.origin}/${SITE_ID}/${verb}`), deadline())
+        await untilAborted(attempt(trial, page, verbs, heard), deadline())
+        results.working.push(verb)
+      } catch (error) {
+        if (error instanceof Unsupported) {
+          results.missing.push(verb)
+          // It may have left a dialog open.
+          if (verb !== 'answerDialog') continue
+        } else results.broken.push({ verb, problem: messageOf(error), fix })
+        return
+      }
+    }
+  }
+
+  try {
+    while (queue.length > 0) {
+      await withScope((scope) => {
+        writeFileSync(join(scope.work, UPLOAD.name), UPLOAD.content)
+        const whole = deadlineIn(settings.probeTimeout * trials.length)
+        return withTap(stack, scope, (tap) =>
+          withClient(tap, scope, whole, (client) => untilOneFails(dialect.verbs(sessionOf(client)))),
+        )
+      })
+    }
+    return results
+  } finally {
+    server.unmount(SITE_ID)
+  }
+}
+
+async function attempt(trial: Trial, page: Driver, verbs: Verbs, heard: string[]): Promise<void> {
+  const shown = await trial.play(page, verbs)
+  if (typeof shown === 'string') {
+    if (shown.replaceAll(/\s+/g, ' ').includes(trial.proof)) return
+    throw new Error(`expected "${trial.proof}", and it showed ${JSON.stringify(shown.slice(0, 200))}`)
+  }
+  if (await poll(() => heard.find((text) => text.includes(trial.proof)), { timeoutMs: GRACE_MS })) return
+  throw new Error(`expected "${trial.proof}", and the site heard ${heard.length > 0 ? `"${heard.at(-1)}"` : 'nothing'}`)
+}
+
+/** Gives the list to which the site adds all that the pages tell it. */
+function serve({ app }: Site): string[] {
+  const heard: string[] = []
+  const page = (body: string): string =>
+    `<!doctype html><html><head><title>Trial</title><script>const tell = (text) => fetch('tell?' + text)</script></head><body><h1>Trial</h1>${body}</body></html>`
+  app.get('/tell', (c) => {
+    heard.push(new URL(c.req.url).search.slice(1).replaceAll('%20', ' '))
+    return c.html(page('<p>Heard.</p>'))
+  })
+  for (const { verb, html } of trials) app.get(`/${verb}`, (c) => c.html(page(html)))
+  return heard
+}

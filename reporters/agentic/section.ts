@@ -1,0 +1,129 @@
+import { armTitle } from '../../specs/agentic/plan-schema.ts'
+import { versionLabel } from '../../setup/stacks/version.ts'
+import type { RunDetail } from './record.ts'
+import { type AgenticDocument, agenticSchema } from './schema.ts'
+import { FEWEST_UNITS } from '../statistics/interval.ts'
+import { plural } from '../terminal.ts'
+import { amount } from '../report/figures.ts'
+import { gate } from '../report/readiness.ts'
+import type { Score } from '../report/schema.ts'
+import type { MakeSection, Section } from '../report/section.ts'
+import { some } from '../report/wording.ts'
+import { chartsOf, timesOf } from './section/charts.ts'
+import { findingsOf } from './section/findings.ts'
+import { gridOf } from './section/grid.ts'
+import { correctness, falseSuccess, type Player, playersOf, tokensOf } from './section/players.ts'
+import { notesOf, projectionsOf, tablesOf } from './section/tables.ts'
+
+const FEWEST_MODEL_RUNS = 5
+
+type Gates = NonNullable<Section['gates']>
+
+export const section: MakeSection = (json) => {
+  const document = agenticSchema.parse(json)
+  const { harness, stacks, summary } = document
+  const players = playersOf(document)
+  const ran = new Set(summary.map(({ stack }) => stack))
+  return {
+    title: 'Agents on tasks',
+    about: 'Does an agent finish the job on each stack, and what does that cost in tokens?',
+    runs: [harness],
+    harnessErrors: harness.harness_errors.map((cell) => `${cell.task} · ${armTitle(cell)} · run ${cell.run}`),
+    skipped: stacks.filter(({ id, configured }) => configured && !ran.has(id)).map(({ id }) => id),
+    gates: [...gatesOf(document, players), ...(harness.scoring_version > 1 ? evidenceGates(document, players) : [])],
+    findings: findingsOf(document, players),
+    scorecards: stacks
+      .filter(({ skipped }) => !skipped)
+      .map((stack) => ({ stack: stack.id, version: versionLabel(stack), scores: scoresOf(stack, players) })),
+    blocks: [
+      ...players.flatMap((player) => [...chartsOf(player, document), ...tablesOf(player, document)]),
+      ...gridOf(document, players),
+      ...players.flatMap(timesOf),
+      ...projectionsOf(document),
+      ...notesOf(document),
+    ],
+  }
+}
+
+function gatesOf({ harness, sample }: AgenticDocument, players: Player[]): Gates {
+  const withModel = players.filter(({ scripted }) => !scripted).flatMap(({ arms }) => arms)
+  const fewest = withModel.flatMap(({ results }) => results).reduce((n, row) => Math.min(n, row.graded_runs), Infinity)
+  const mismatches = harness.prompt_mismatches.map((cell) => `${cell.task} · ${armTitle(cell)}`)
+  return [
+    gate(
+      'whole_task_sets',
+      !harness.whole_task_sets && 'Single tasks were picked by id. Run whole sets, or a tasks file.',
+      'No task was picked by id.',
+    ),
+    gate(
+      'enough_runs',
+      fewest < FEWEST_MODEL_RUNS &&
+        `A model has only ${plural(fewest, 'graded run')} of a task, and needs ${FEWEST_MODEL_RUNS}.`,
+      withModel.length > 0
+        ? `Each model has ${fewest} or more graded runs of each task.`
+        : 'No model ran, and a fixed playbook needs only one run.',
+    ),
+    gate(
+      'prompts_identical',
+      !harness.prompt_identity_verified &&
+        (mismatches.length > 0 ? `Another prompt arrived in ${some(mismatches)}.` : 'No prompt was seen to arrive.'),
+      'Every arm got the same prompt, byte for byte.',
+    ),
+    gate('not_a_sample', sample && 'This is a reduced run for development.', 'It is not marked as a sample.'),
+  ]
+}
+
+function evidenceGates({ tasks }: AgenticDocument, players: Player[]): Gates {
+  const families = new Map(tasks.map(({ id, family }) => [id, family ?? id]))
+  const arms = players.flatMap((player) => player.arms)
+  const fewest = Math.min(
+    families.size,
+    ...arms.map(
+      ({ results }) => new Set(results.filter((row) => row.graded_runs > 0).map(({ task }) => families.get(task))).size,
+    ),
+  )
+  const doubtful = arms
+    .flatMap(({ results }) => results)
+    .filter(({ run_details }) => run_details.some(isInDoubt))
+    .map((row) => `${row.task} · ${armTitle(row)}`)
+  return [
+    gate(
+      'enough_evidence',
+      fewest < FEWEST_UNITS &&
+        `An arm was graded on only ${plural(fewest, 'independent task')}, and needs ${FEWEST_UNITS}.`,
+      `Each arm was graded on ${fewest} or more independent tasks.`,
+    ),
+    gate(
+      'witnesses_agree',
+      doubtful.length > 0 &&
+        `The tap could not read a message, or saw other calls than the agent made, in ${some(doubtful)}.`,
+      'The tap read every message, and saw the calls that the agent made.',
+    ),
+  ]
+}
+
+/** An agent that was stopped, or that denied a call itself, may have announced calls that never reached the wire. */
+function isInDoubt({ unread_messages, tool_calls: { transport, client }, outcome }: RunDetail): boolean {
+  const wasStopped = outcome === 'timeout' || outcome === 'blocked' || outcome === 'harness_error'
+  return Boolean(unread_messages) || (wasStopped ? transport > client + 1 : transport !== client)
+}
+
+function scoresOf(
+  { id, tools_list_tokens, tool_count }: AgenticDocument['stacks'][number],
+  players: Player[],
+): Score[] {
+  const perPlayer = players.flatMap((player) => {
+    const arm = player.arms.find(({ stack }) => stack === id)
+    if (!arm) return []
+    const scores: Score[] = [
+      { measure: 'correctness', ...correctness(arm) },
+      { measure: 'false_success', ...falseSuccess(arm) },
+      { measure: 'task_tokens', ...tokensOf(arm, 'task_tokens') },
+      { measure: 'cached_task_tokens', ...tokensOf(arm, 'cached_task_tokens') },
+      { measure: 'tokens', ...tokensOf(arm, 'result_tokens') },
+    ]
+    return scores.map((score) => ({ ...score, note: [player.title, score.note].filter(Boolean).join(' · ') }))
+  })
+  const tools = tool_count === null ? undefined : plural(tool_count, 'tool')
+  return [...perPlayer, { measure: 'schema_tokens', ...amount(tools_list_tokens, 'tokens', tools) }]
+}

@@ -1,0 +1,57 @@
+import { METRICS } from './metrics.ts'
+import { armsOf, COMPARED } from './pairing.ts'
+import { agenticSchema } from './schema.ts'
+import { readPublished } from '../published.ts'
+import { plural } from '../terminal.ts'
+import { type Cost, cost, type SideOf } from '../compare/side.ts'
+
+const KINDS = [
+  ['task_tokens', 'tokens'],
+  ['result_tokens', 'tokens'],
+  ['cached_task_tokens', 'tokens'],
+  ['payload_total_tokens', 'tokens'],
+  ['client_prompt_tokens', 'tokens'],
+  ['tool_calls', 'calls'],
+  ['duration_ms', 'time'],
+] as const
+
+export const sideOf: SideOf = (outputDir, file) => {
+  const { harness, results, stacks, tasks: planned } = readPublished(outputDir, file, agenticSchema)
+  const { harness_errors, prompt_mismatches } = harness
+  const families = new Map(planned.map(({ id, family }) => [id, family]))
+  return {
+    harness,
+    harnessErrors: harness_errors.length,
+    problems:
+      prompt_mismatches.length > 0 ? [`sent another prompt to ${plural(prompt_mismatches.length, 'cell')}`] : [],
+    arms: armsOf(results, planned).map(({ stack, agent, model, tasks }) => {
+      const probe = stacks.find(({ id }) => id === stack)
+      const own = results.filter((result) => result.stack === stack && result.agent === agent && result.model === model)
+      const steady = own.some(({ scripted }) => scripted)
+      const perTask = KINDS.map(([quantity, kind]): Cost => {
+        const values = [...tasks].flatMap(([task, { [quantity]: value }]) =>
+          value === null ? [] : [[task, value] as const],
+        )
+        const runs = own.map(
+          ({ task, run_details }) =>
+            [task, run_details.flatMap((run) => (run.correct ? (METRICS[quantity](run) ?? []) : []))] as const,
+        )
+        const ungated = quantity === 'cached_task_tokens'
+        return { name: COMPARED[quantity], kind, values: new Map(values), runs: new Map(runs), families, ungated }
+      })
+      return {
+        kind: 'stack',
+        names: [stack, agent, ...(model === null ? [] : [model])],
+        version: probe?.version ?? null,
+        versionSource: probe?.version_source,
+        start: probe,
+        dialect: steady && probe ? { id: probe.dialect, sha256: probe.dialect_code_sha256 } : undefined,
+        tasks: new Map(planned.map(({ id, task_sha256 }) => [id, task_sha256])),
+        scripts: new Map(planned.map(({ id, task_sha256, script_sha256 }) => [id, script_sha256 ?? task_sha256])),
+        steady,
+        cases: tasks,
+        costs: [...perTask, { ...cost('Schema tokens', 'tokens', [probe?.tools_list_tokens]), exact: true }],
+      }
+    }),
+  }
+}

@@ -1,0 +1,37 @@
+import type { Variables } from '../config/load.ts'
+import { UsageError } from './usage-error.ts'
+
+/** `${VAR}`, `${VAR:-default}`, `${env:VAR}`, VS Code's `${input:id}` and opencode's `{env:VAR}`. */
+const REFERENCE = /\$\{(?:input:([\w.-]+)|(?:env:)?([A-Za-z_]\w*)(?::-([^{}]*))?)\}|\{env:(\w+)\}/g
+
+export interface Reference {
+  /** As it is written. */
+  placeholder: string
+  name: string
+  value: string
+  /** False if the value is the default that is written beside the name. */
+  isSet: boolean
+}
+
+/** The variables that a text refers to. One that has no value is an error, which starts with `where`. */
+export function referencesIn(text: string, variables: Variables, where: string): Reference[] {
+  return Array.from(text.matchAll(REFERENCE), ([placeholder, input, plain, fallback, opencode = '']) => {
+    const name = input?.toUpperCase().replaceAll(/\W/g, '_') ?? plain ?? opencode
+    const given = Object.hasOwn(variables, name) ? variables[name] : undefined
+    const value = given || fallback
+    if (value === undefined) {
+      throw new UsageError(
+        `${where} needs the variable ${name}, which is not set. Set it in the environment or in .env.`,
+      )
+    }
+    return { placeholder, name, value, isSet: Boolean(given) }
+  })
+}
+
+/** In one pass, so that a value is never itself taken for a reference. */
+export function expand(text: string, references: Reference[]): string {
+  return text.replaceAll(
+    REFERENCE,
+    (found) => references.find(({ placeholder }) => placeholder === found)?.value ?? found,
+  )
+}

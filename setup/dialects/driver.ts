@@ -1,0 +1,185 @@
+import type { FormValues, Page, Target } from '../../fixtures/playbook/page.ts'
+import { Stuck } from '../../fixtures/playbook/stuck.ts'
+import { type PageNode, type Query, type Snapshot, View } from '../../fixtures/playbook/view.ts'
+import type { FieldEntry, Verbs } from './dialect.ts'
+import { ToolFailure, Unsupported } from './session.ts'
+
+const CONTROLS = ['textbox', 'searchbox', 'spinbutton', 'combobox', 'listbox', 'checkbox', 'radio', 'switch', 'slider']
+
+export interface DriverOptions {
+  /** One call and one fresh look for each field, where otherwise a form is filled in one call. */
+  perField?: boolean
+  /** A page that never finishes loading may be usable all the same, so the next look decides whether it opened. */
+  looksPastFailedOpen?: boolean
+}
+
+/** Turns a playbook's steps into a dialect's verbs, and looks at the page only when the last look is out of date. */
+export class Driver implements Page {
+  #verbs: Verbs
+  #options: DriverOptions
+  #url: string | undefined
+  #view: View | undefined
+  /** Filling a field leaves the view out of date for reading, though its references still hold. */
+  #references: View | undefined
+  #lastLook: View | undefined
+  #failedOpen: ToolFailure | undefined
+
+  constructor(verbs: Verbs, options: DriverOptions = {}) {
+    this.#verbs = verbs
+    this.#options = options
+  }
+
+  async open(url: string): Promise<void> {
+    this.#url = new URL(url, this.#url).href
+    this.#failedOpen = undefined
+    const shown = await this.#verbs.open(this.#url).catch((error: unknown) => {
+      if (!(error instanceof ToolFailure && this.#options.looksPastFailedOpen)) throw error
+      this.#failedOpen = error
+    })
+    this.#saw(shown)
+  }
+
+  async read(): Promise<View> {
+    return this.#view ?? this.reread()
+  }
+
+  async reread(): Promise<View> {
+    return this.#show(await this.#verbs.read())
+  }
+
+  async search(text: string): Promise<View> {
+    return this.#view ?? (this.#verbs.search ? new View(await this.#verbs.search(text)) : this.reread())
+  }
+
+  async addressOf(link: Query): Promise<string | undefined> {
+    const view = this.#verbs.readLinks ? new View(await this.#verbs.readLinks()) : await this.read()
+    return view.get(link).url
+  }
+
+  async click(target: Target): Promise<void> {
+    this.#saw(await this.#verb('click')(await this.#locate(target)))
+  }
+
+  async fill(values: FormValues | [Target, string | boolean][]): Promise<void> {
+    if (!this.#options.perField) return this.#fillAtOnce(values)
+    const fields = Array.isArray(values)
+      ? values.map((pair) => [pair])
+      : Object.entries(values).map((pair) => Object.fromEntries([pair]))
+    for (const field of fields) {
+      await this.#fillAtOnce(field)
+      await this.#lookAtControls()
+    }
+  }
+
+  async submit(button: string): Promise<void> {
+    if (this.#verbs.submit) this.#saw(await this.#verbs.submit(button))
+    else await this.click({ role: 'button', name: button })
+  }
+
+  async type(target: Target, text: string): Promise<void> {
+    this.#saw(await this.#verb('type')(await this.#locate(target), text))
+  }
+
+  async press(key: string): Promise<void> {
+    this.#saw(await this.#verb('press')(key))
+  }
+
+  async scroll(target: Target, steps: number): Promise<void> {
+    this.#saw(await this.#verb('scroll')(await this.#locate(target), steps))
+  }
+
+  async hover(target: Target): Promise<void> {
+    this.#saw(await this.#verb('hover')(await this.#locate(target)))
+  }
+
+  async drag(from: Target, to: Target): Promise<void> {
+    this.#saw(await this.#verb('drag')(await this.#locate(from), await this.#locate(to)))
+  }
+
+  async upload(target: Target, file: string): Promise<void> {
+    this.#saw(await this.#verb('upload')(await this.#locate(target), file))
+  }
+
+  async answerDialog(accept: boolean): Promise<void> {
+    this.#saw(await this.#verb('answerDialog')(accept))
+  }
+
+  async switchToNewTab(): Promise<void> {
+    this.#saw(await this.#verb('switchToNewTab')())
+  }
+
+  async waitFor(text: string): Promise<void> {
+    this.#saw(await this.#verb('waitFor')(text))
+  }
+
+  async screenshot(): Promise<Uint8Array> {
+    const image = await this.#verb('screenshot')()
+    if (!image) throw new Stuck('the stack returned no image')
+    return image
+  }
+
+  async #fillAtOnce(values: FormValues | [Target, string | boolean][]): Promise<void> {
+    if (this.#verbs.fillByLabel && !Array.isArray(values)) return this.#saw(await this.#verbs.fillByLabel(values))
+    const fill = this.#verb('fill')
+    const pairs = Array.isArray(values)
+      ? values
+      : Object.entries(values).map(([name, value]) => [{ role: CONTROLS, name }, value] as const)
+    const entries: FieldEntry[] = []
+    for (const [target, value] of pairs) {
+      const node = await this.#locate(target)
+      const isSelect = this.#references?.inside(node).some(({ role }) => role === 'option') ?? false
+      entries.push({ node, value, isSelect })
+    }
+    const references = this.#references
+    this.#saw(await fill(entries))
+    this.#references ??= references
+  }
+
+  async #locate(target: Target): Promise<PageNode> {
+    const node = 'depth' in target ? target : await this.#find(target)
+    // Some stacks give plain text no reference of its own.
+    const handle = node.ref || node.role !== 'text' ? node : this.#references?.parentOf(node)
+    if (!handle?.ref) throw new Stuck(`the stack gave no reference for the ${node.role} "${node.name}"`)
+    return handle
+  }
+
+  async #find(query: Query): Promise<PageNode> {
+    const references = this.#references ?? (await this.#lookAtControls())
+    const node = references.find(query) ?? (await this.read()).find(query)
+    if (node) return node
+    this.#references = this.#verbs.readAll ? new View(await this.#verbs.readAll()) : await this.read()
+    return this.#references.get(query)
+  }
+
+  async #lookAtControls(): Promise<View> {
+    if (this.#view || !this.#verbs.readControls) return this.read()
+    this.#references = new View(await this.#verbs.readControls())
+    return this.#references
+  }
+
+  #verb<Name extends keyof Verbs>(name: Name): NonNullable<Verbs[Name]> {
+    const verb = this.#verbs[name]
+    if (!verb) throw new Unsupported(`the stack has no way to ${name}`)
+    return verb
+  }
+
+  #saw(snapshot: Snapshot | void): void {
+    if (snapshot) this.#show(snapshot)
+    else this.#view = this.#references = undefined
+  }
+
+  #show(snapshot: Snapshot): View {
+    const view = new View(snapshot)
+    if (this.#failedOpen && !this.#hasArrived(view)) throw this.#failedOpen
+    this.#failedOpen = undefined
+    this.#url = snapshot.url ?? this.#url
+    this.#view = this.#references = this.#lastLook = view
+    return view
+  }
+
+  /** After an open that failed, a browser may show nothing, an error page of its own, or the page from before. */
+  #hasArrived({ url, text }: View): boolean {
+    if (url === undefined) return text !== '' && text !== this.#lastLook?.text
+    return url === this.#url || (url.startsWith('http') && url !== this.#lastLook?.url)
+  }
+}

@@ -1,0 +1,196 @@
+import type { IncomingMessage, ServerResponse } from 'node:http'
+import { text } from 'node:stream/consumers'
+import type { Stop } from '../../agents/agent.ts'
+import { messageOf } from '../../base/usage-error.ts'
+import { now, roundMs } from '../../base/clock.ts'
+import { isJson, type Json, parseJson } from '../../base/loose-json.ts'
+import { startGuardedServer } from '../tap/guarded-server.ts'
+import type { Budget } from './budget.ts'
+import type { Endpoint, Model } from './endpoint.ts'
+import { retryAfterMs, stopFor } from './failure.ts'
+import { flatten, type FlattenMode } from './flatten.ts'
+import { emptyReply, type Protocol, type Reply, type Usage } from './protocols/protocol.ts'
+import { protocols } from './protocols/table.ts'
+import { GatewayRecord, type RecordLine, type Turn } from './record.ts'
+import { formatEvent, readStream } from './stream.ts'
+
+const PASSED_HEADERS = ['anthropic-version', 'anthropic-beta', 'user-agent']
+
+export interface GatewayOptions {
+  model: Model
+  /** Replaces whatever model the agent names. */
+  modelId: string
+  maxTurns?: number
+  budget?: Budget
+  flatten?: FlattenMode
+  temperature?: number
+  maxOutputTokens?: number
+  /** By `now()`. Times in the record count from here. */
+  startedAt?: number
+}
+
+export interface Gateway {
+  /** Where the agent finds its model. The token opens this gateway and nothing else. */
+  endpoint: Endpoint & { token: string }
+  /** Aborts when the cell cannot go on, with the `Stop` that `stop` then holds. */
+  signal: AbortSignal
+  readonly stop: Stop | null
+  /** For how long the model server has sent nothing, while a request waits for it. */
+  silentMs(): number
+  /** Ends any request that is still open, and gives the record. */
+  close(): Promise<RecordLine[]>
+}
+
+/** Stands between one cell's agent and its model. */
+export async function startGateway(options: GatewayOptions): Promise<Gateway> {
+  const relay = new Relay(options)
+  const server = await startGuardedServer((request, response) => relay.accept(request, response))
+  return {
+    endpoint: { baseUrl: server.origin, token: server.token },
+    signal: relay.stopped.signal,
+    get stop() {
+      return relay.stop
+    },
+    silentMs: () => (relay.heardAt === null ? 0 : now() - relay.heardAt),
+    async close() {
+      await server.close()
+      await relay.queue
+      return relay.record.lines
+    },
+  }
+}
+
+class Relay {
+  readonly record = new GatewayRecord()
+  readonly stopped = new AbortController()
+  stop: Stop | null = null
+  heardAt: number | null = null
+  /** Requests go one at a time, so that each finds the turns and the cost of all before it counted. */
+  queue = Promise.resolve()
+  #options: GatewayOptions
+  #turns = 0
+
+  constructor(options: GatewayOptions) {
+    this.#options = options
+  }
+
+  accept(request: IncomingMessage, response: ServerResponse): void {
+    const arrivedAt = now()
+    const gone = new AbortController()
+    response.on('close', () => response.writableFinished || gone.abort())
+    const path = request.url?.split('?')[0]
+    const protocol = Object.values(protocols).find((candidate) => path === `/v1${candidate.path}`)
+    if (!protocol) return refuse(response, 404, `The gateway does not serve ${path}.`)
+
+    const serve = async (): Promise<void> => {
+      const body = parseJson(await text(request))
+      // An agent asks without a stream only for its own housekeeping, such as counting tokens, which is not a turn.
+      if (!isJson(body) || body.stream !== true) return refuse(response, 400, 'The gateway serves streams only.')
+      this.#checkLimits()
+      if (!this.stop) await this.#relay({ protocol, body, request, response, arrivedAt, signal: gone.signal })
+      if (this.stop) refuse(response, 400, 'wirebench has ended this cell.')
+    }
+    this.queue = this.queue.then(serve).catch((error: unknown) => {
+      if (!gone.signal.aborted && !request.readableAborted)
+        this.#halt({
+          outcome: 'harness_error',
+          reason: 'harness_fault',
+          detail: `the gateway failed: ${messageOf(error)}`,
+        })
+      response.destroy()
+    })
+  }
+
+  #checkLimits(): void {
+    const { maxTurns = Infinity, budget } = this.#options
+    if (++this.#turns > maxTurns)
+      this.#halt({ outcome: 'timeout', reason: 'turn_limit', detail: `no answer within ${maxTurns} turns` })
+    else if (budget?.spent) this.#halt({ outcome: 'harness_error', reason: 'budget', detail: budget.spent })
+  }
+
+  async #relay({ protocol, body, request, response, arrivedAt, signal }: Exchange): Promise<void> {
+    const { model, budget, startedAt = 0, flatten: mode = 'namespace' } = this.#options
+    const since = (time: number): number => roundMs(time - startedAt)
+    const { request: flat, restore } = flatten(body, mode)
+    const sent = { ...protocol.simplify(flat), ...this.#overrides(protocol) }
+    const headers = Object.fromEntries(
+      PASSED_HEADERS.flatMap((name) => (request.headers[name] ? [[name, String(request.headers[name])]] : [])),
+    )
+    const reply = emptyReply()
+    const seen: Pick<Turn, 'first_byte' | 'status' | 'retry_after_ms'> = {
+      first_byte: null,
+      status: null,
+      retry_after_ms: null,
+    }
+
+    this.heardAt = now()
+    try {
+      const answer = await model({ protocol, body: sent, headers, signal })
+      seen.status = answer.status
+      if (answer.status === 429) seen.retry_after_ms = retryAfterMs(answer.headers)
+      if (answer.status === 200) response.writeHead(200, { 'content-type': 'text/event-stream' })
+      await readStream(protocol, answer, reply, (events) => {
+        seen.first_byte ??= since(now())
+        this.heardAt = now()
+        const restored = events.map(({ name, data, json }) => {
+          const event = json && restore(json)
+          return formatEvent({ name, data: event === json ? data : JSON.stringify(event) })
+        })
+        if (answer.status === 200) response.write(restored.join(''))
+      })
+    } catch (error) {
+      // An agent may hang up as soon as it has the whole reply, and one that hangs up sooner has been stopped.
+      if (!signal.aborted && reply.finish === null) reply.error = `the connection was lost (${messageOf(error)})`
+    }
+    this.heardAt = null
+    const end = since(now())
+    if (ranIntoLimit(protocol, sent, reply)) reply.finish = 'length'
+    if (reply.error === null) response.end()
+    else this.#halt(stopFor(reply.error, seen.status))
+    if (seen.status === 200) budget?.charge(reply.usage ?? roughUsage(sent))
+    // The agent's bytes leave first: recording takes time in proportion to the conversation.
+    await new Promise(setImmediate)
+    this.record.add(sent, { protocol: protocol.id, t: since(arrivedAt), ...seen, end, reply })
+  }
+
+  #overrides({ outputLimit }: Protocol): Json {
+    const { modelId, temperature, maxOutputTokens } = this.#options
+    return {
+      model: modelId,
+      ...(temperature !== undefined && { temperature }),
+      ...(maxOutputTokens !== undefined && { [outputLimit]: maxOutputTokens }),
+    }
+  }
+
+  #halt(stop: Stop): void {
+    this.stop ??= stop
+    this.stopped.abort()
+  }
+}
+
+interface Exchange {
+  protocol: Protocol
+  body: Json
+  request: IncomingMessage
+  response: ServerResponse
+  arrivedAt: number
+  /** The agent hung up. */
+  signal: AbortSignal
+}
+
+/** The server's own words never reach the agent, as an error may quote the token. */
+function refuse(response: ServerResponse, status: number, message: string): void {
+  if (response.headersSent) return void response.destroy()
+  const body = JSON.stringify({ type: 'error', error: { type: 'invalid_request_error', message } })
+  response.writeHead(status, { 'content-type': 'application/json' }).end(body)
+}
+
+/** llama.cpp calls a Responses reply complete even if its limit cut it, which would grade Codex's half answer. */
+function ranIntoLimit({ id, outputLimit }: Protocol, request: Json, { finish, usage }: Reply): boolean {
+  return id === 'responses' && finish === 'stop' && usage !== null && usage.output === request[outputLimit]
+}
+
+/** So that a budget still ends a run on a server that reports no usage. It is never published. */
+function roughUsage(request: Json): Usage {
+  return { input: Math.ceil(JSON.stringify(request).length / 4), cached: 0, cache_write: 0, output: 0 }
+}

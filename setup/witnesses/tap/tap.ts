@@ -1,0 +1,59 @@
+import { mkdtempSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { ownModule, sourceExtension } from '../../process/own-files.ts'
+import type { Scope } from '../../process/scope.ts'
+import type { Launch } from '../../stacks/stack.ts'
+import { ChunkLog } from './chunk-log.ts'
+import type { Frame } from './frames.ts'
+import { framesOf } from './framing.ts'
+import { startHttpTap, type Upstream } from './http-tap.ts'
+import type { LaunchFile } from './stdio-tap.ts'
+
+const PRELOAD = sourceExtension === '.ts' ? [`--import=${import.meta.resolve('./compile-cache.js')}`] : []
+
+/** What an agent is told to connect to. It holds none of the stack's own command, variables or headers. */
+export type Connection = { command: string; args: string[] } | { url: string; token: string }
+
+export interface Tap {
+  connection: Connection
+  /** All traffic so far, timed from `startedAt`. */
+  frames(startedAt: number): Frame[]
+  close(): Promise<void>
+}
+
+/** Puts a tap in front of a stack. Its working log is not yet redacted, and so stays in memory or in the scope. */
+export async function startTap(launch: Launch, scope: Scope): Promise<Tap> {
+  return 'url' in launch ? httpTap(launch) : stdioTap(launch, scope)
+}
+
+async function httpTap(upstream: Upstream): Promise<Tap> {
+  const logged: Buffer[] = []
+  const { origin, token, close } = await startHttpTap(upstream, new ChunkLog((pieces) => logged.push(...pieces)))
+  return {
+    connection: { url: `${origin}/mcp`, token },
+    frames: (startedAt) => framesOf([Buffer.concat(logged)], startedAt),
+    close,
+  }
+}
+
+function stdioTap(launch: Exclude<Launch, Upstream>, scope: Scope): Tap {
+  const logDir = mkdtempSync(join(scope.dir, 'tap-'))
+  const launchFile: LaunchFile = {
+    command: launch.command,
+    args: launch.args ?? [],
+    env: { ...scope.env(), ...launch.env },
+    cwd: launch.cwd ?? scope.work,
+    scopeDir: scope.dir,
+    logDir,
+  }
+  writeFileSync(`${logDir}.json`, JSON.stringify(launchFile), { mode: 0o600 })
+  const logs = (): Buffer[] => readdirSync(logDir).map((name) => readFileSync(join(logDir, name)))
+  return {
+    connection: {
+      command: process.execPath,
+      args: [...PRELOAD, ownModule('setup/witnesses/tap/stdio-tap'), `${logDir}.json`],
+    },
+    frames: (startedAt) => framesOf(logs(), startedAt),
+    close: async () => {},
+  }
+}
