@@ -1,6 +1,6 @@
 import { TIMING_PAGES } from '../fixtures/sites/timing.ts'
 import quote from '../fixtures/tasks/core/quote-form-submit.ts'
-import { play } from '../setup/agents/scripted/play.ts'
+import { play } from '../setup/dialects/play.ts'
 import type { RunningBrowser } from '../setup/browsers/browser.ts'
 import { closeQuietly } from '../setup/browsers/use.ts'
 import type { Unit } from './plan-schema.ts'

@@ -58,6 +58,6 @@ export async function refuseIdleFlags(command: Command, settings: Settings): Pro
 
 async function usesModel({ agents, baseUrl }: Settings): Promise<boolean> {
   if (!agents) return baseUrl !== undefined
-  const { loadAgent } = await import('../setup/agents/selection.ts')
+  const { loadAgent } = await import('../setup/agents/table.ts')
   return (await Promise.all(agents.map(loadAgent))).some(({ protocol }) => protocol)
 }

@@ -1,24 +1,19 @@
 import { z } from 'zod'
-import type { Playbook } from '../../fixtures/playbook/page.ts'
-import type { Settings } from '../config/load.ts'
 import { messageOf } from '../base/usage-error.ts'
 import type { EvidenceFiles } from '../evidence/cell-folder.ts'
 import type { Budget } from '../witnesses/gateway/budget.ts'
 import type { ProtocolId } from '../witnesses/gateway/protocols/protocol.ts'
 import type { Scope } from '../process/scope.ts'
-import type { Dialect } from '../dialects/dialect.ts'
 import type { Call } from '../witnesses/tap/conversation.ts'
-import type { Connection } from '../witnesses/tap/tap.ts'
+import type { Stop } from '../witnesses/stop.ts'
+import type { Script } from '../dialects/play.ts'
+import type { Connection } from '../witnesses/tap/connection.ts'
+import type { CacheOptions } from '../process/npm-package.ts'
+import type { EndpointOptions } from '../witnesses/gateway/endpoint-check.ts'
+import type { FlattenMode } from '../witnesses/gateway/flatten.ts'
 
 /** The model that needs no endpoint: it plays the playbooks from behind the gateway. */
 export const SCRIPTED_MODEL = 'scripted'
-
-/** Why a cell ended without an answer to grade. */
-export const stopSchema = z.object({
-  outcome: z.enum(['harness_error', 'timeout', 'blocked', 'gave_up']),
-  reason: z.string(),
-  detail: z.string(),
-})
 
 /** The agent's own account. It is kept as a claim, to be compared with what the witnesses saw. */
 export const claimSchema = z.object({
@@ -31,14 +26,20 @@ export const claimSchema = z.object({
   cost_usd: z.number().nullable(),
 })
 
-export type Stop = z.infer<typeof stopSchema>
 export type Claim = z.infer<typeof claimSchema>
 
-/** What the scripted agents and the scripted model play. */
-export interface Script {
-  url: string
-  playbook: Playbook
-  dialect: Dialect
+export interface AgentInstallOptions extends CacheOptions {
+  claudeCodeSpec: string
+  codexSpec: string
+}
+
+export interface AgentOptions extends AgentInstallOptions, EndpointOptions {
+  maxTurns: number
+  taskTimeout: number
+  flatten: FlattenMode
+  liftResultLimits: boolean
+  temperature: number | undefined
+  maxOutputTokens: number | undefined
 }
 
 export interface AgentJob {
@@ -53,7 +54,7 @@ export interface AgentJob {
   /** The calls that the tap has seen so far. Most protocols do not tell a model that a call failed. */
   tapped?: () => Call[]
   scope: Scope
-  settings: Settings
+  settings: AgentOptions
   budget: Budget
   /** By `now()`. Times in the evidence count from here. */
   startedAt: number
@@ -78,7 +79,7 @@ export interface Agent {
   /** What a reader of its results should know. */
   note?: string
   /** Installs it if need be, and gives its version. It is called off the clock, before each `run`. */
-  install(settings: Settings): Promise<string>
+  install(settings: AgentInstallOptions): Promise<string>
   run(job: AgentJob): Promise<AgentResult>
 }
 

@@ -4,7 +4,8 @@ import { type Gateway, startGateway } from '../witnesses/gateway/gateway.ts'
 import type { ProtocolId } from '../witnesses/gateway/protocols/protocol.ts'
 import { protocols } from '../witnesses/gateway/protocols/table.ts'
 import { readRecord, type RecordedTurn } from '../witnesses/gateway/record.ts'
-import { type Agent, type AgentJob, type AgentResult, SCRIPTED_MODEL, type Stop } from './agent.ts'
+import type { Stop } from '../witnesses/stop.ts'
+import { type Agent, type AgentJob, type AgentResult, SCRIPTED_MODEL } from './agent.ts'
 import { ScriptedModel } from './scripted/model.ts'
 
 export interface ModelJob extends AgentJob {

@@ -1,4 +1,3 @@
-import type { Variables } from '../config/load.ts'
 import { UsageError } from './usage-error.ts'
 
 /** `${VAR}`, `${VAR:-default}`, `${env:VAR}`, VS Code's `${input:id}` and opencode's `{env:VAR}`. */
@@ -14,7 +13,7 @@ export interface Reference {
 }
 
 /** The variables that a text refers to. One that has no value is an error, which starts with `where`. */
-export function referencesIn(text: string, variables: Variables, where: string): Reference[] {
+export function referencesIn(text: string, variables: Record<string, string | undefined>, where: string): Reference[] {
   return Array.from(text.matchAll(REFERENCE), ([placeholder, input, plain, fallback, opencode = '']) => {
     const name = input?.toUpperCase().replaceAll(/\W/g, '_') ?? plain ?? opencode
     const given = Object.hasOwn(variables, name) ? variables[name] : undefined

@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import type { Scope } from '../process/scope.ts'
 import type { CdpEndpoint, LaunchOptions } from './browser.ts'
 import { serveCdp } from './cdp-server.ts'
-import { isRoot, QUIET_FLAGS } from './chromium.ts'
+import { isRoot, QUIET_FLAGS } from '../process/chromium.ts'
 
 const DISPLAY_VARIABLES = ['DISPLAY', 'XAUTHORITY', 'WAYLAND_DISPLAY', 'XDG_RUNTIME_DIR']
 

@@ -1,4 +1,3 @@
-import type { Settings } from '../config/load.ts'
 import type { Scope } from '../process/scope.ts'
 
 export const NAVIGATION_TIMEOUT_MS = 30_000
@@ -12,7 +11,7 @@ export interface BrowserDefinition {
   install(extraArgs?: string[]): Promise<Browser>
 }
 
-export type BrowserFactory = (settings: Settings) => BrowserDefinition
+export type BrowserFactory<Options = unknown> = (options: Options) => BrowserDefinition
 
 /** A browser that is installed and ready to start. */
 export interface Browser {

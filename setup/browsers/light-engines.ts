@@ -1,11 +1,14 @@
 import type { BrowserDefinition, BrowserFactory } from './browser.ts'
 import type { CdpCommand } from './cdp-server.ts'
 import { cdpBrowser, type CdpOptions } from './cdp.ts'
-import { namedProgram } from './chromium.ts'
+import { namedProgram } from '../process/chromium.ts'
 
 // Lightpanda's flags are from its documentation, and the others' from public projects that use them. None has been run.
 
-export const lightpanda: BrowserFactory = ({ lightpandaBin, cwd }) =>
+export const lightpanda: BrowserFactory<{ lightpandaBin: string | undefined; cwd: string }> = ({
+  lightpandaBin,
+  cwd,
+}) =>
   engine('lightpanda', lightpandaBin, cwd, {
     args: ['serve', '--host', '127.0.0.1', '--port', '{port}'],
     env: { LIGHTPANDA_DISABLE_TELEMETRY: 'true' },
@@ -13,11 +16,11 @@ export const lightpanda: BrowserFactory = ({ lightpandaBin, cwd }) =>
   })
 
 /** Without the last two flags Moli lays nothing out and loads no images, and so does less than the other arms. */
-export const moli: BrowserFactory = ({ moliBin, cwd }) =>
+export const moli: BrowserFactory<{ moliBin: string | undefined; cwd: string }> = ({ moliBin, cwd }) =>
   engine('moli', moliBin, cwd, { args: ['serve', '--host', '127.0.0.1', '--port', '{port}', '--layout', '--resource'] })
 
 /** Obscura's last flag is its documented way to open local pages, which ours are. */
-export const obscura: BrowserFactory = ({ obscuraBin, cwd }) =>
+export const obscura: BrowserFactory<{ obscuraBin: string | undefined; cwd: string }> = ({ obscuraBin, cwd }) =>
   engine('obscura', obscuraBin, cwd, { args: ['serve', '--port', '{port}', '--allow-private-network'] })
 
 function engine(

@@ -5,6 +5,12 @@ import { VIEWPORT } from '../base/limits.ts'
 import { type BrowserFactory, NAVIGATION_TIMEOUT_MS, type Page, type PageOptions } from './browser.ts'
 import { connectOwl, type OwlApi } from './owl-api.ts'
 
+export interface OwlOptions {
+  owlUrl: string | undefined
+  owlToken: string | undefined
+  owlApiPrefix: string | undefined
+}
+
 const POLL_MS = 50
 
 const contextSchema = z.union([z.string().min(1), z.object({ context_id: z.string() }).transform((c) => c.context_id)])
@@ -15,7 +21,7 @@ const settledSchema = z.object({
 })
 
 /** Follows Owl's published REST API, and has not met a real instance. */
-export const owl: BrowserFactory = ({ owlUrl, owlToken, owlApiPrefix }) => ({
+export const owl: BrowserFactory<OwlOptions> = ({ owlUrl, owlToken, owlApiPrefix }) => ({
   id: 'owl',
   configured: owlUrl !== undefined,
   async install() {

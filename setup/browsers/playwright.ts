@@ -9,7 +9,7 @@ import {
   type PageOptions,
   type RunningBrowser,
 } from './browser.ts'
-import { isRoot } from './chromium.ts'
+import { isRoot } from '../process/chromium.ts'
 
 /** `library` takes the place of Playwright's own `chromium`, for one that plugins have wrapped. */
 export async function drivenByPlaywright(binary: Binary, library?: Pick<BrowserType, 'launch'>): Promise<Browser> {

@@ -1,8 +1,8 @@
 import { createRequire } from 'node:module'
 import { z } from 'zod'
-import type { Settings } from '../config/load.ts'
 import { messageOf, UsageError } from '../base/usage-error.ts'
 import { deadlineIn } from '../base/clock.ts'
+import type { Secrets } from '../base/secrets.ts'
 import type { BrowserDefinition, LaunchOptions } from './browser.ts'
 import { withBrowser } from './use.ts'
 
@@ -24,7 +24,7 @@ export type BrowserProbe = z.infer<typeof browserProbeSchema>
 /** Installs a browser and opens a page in it. One that cannot do that is skipped, with the reason. */
 export async function probeBrowser(
   definition: BrowserDefinition,
-  settings: Settings,
+  settings: { probeTimeout: number; secrets: Secrets },
   options: LaunchOptions = {},
 ): Promise<BrowserProbe> {
   const known = { id: definition.id, configured: definition.configured ?? false }

@@ -1,11 +1,10 @@
 import { createRequire } from 'node:module'
 import { join } from 'node:path'
-import type { Settings } from '../config/load.ts'
-import { installPackage } from '../process/npm-package.ts'
+import { type CacheOptions, installPackage } from '../process/npm-package.ts'
 import { poll } from '../base/poll.ts'
 import type { Binary } from './binary.ts'
 import { type Browser, type BrowserDefinition, NAVIGATION_TIMEOUT_MS, type Page } from './browser.ts'
-import { ensureChromium } from './chromium.ts'
+import { type ChromiumOptions, ensureChromium } from '../process/chromium.ts'
 import { drivenByPlaywright } from './playwright.ts'
 import { drivenByPuppeteer } from './puppeteer.ts'
 
@@ -19,7 +18,7 @@ interface Wrapper {
 }
 
 /** Playwright and Puppeteer with the stealth plugin at its defaults, on the Chromium of every other arm. */
-export function stealthBrowsers(settings: Settings): BrowserDefinition[] {
+export function stealthBrowsers(settings: ChromiumOptions & CacheOptions): BrowserDefinition[] {
   const binary = async (args: string[] = []): Promise<Binary> => ({
     kind: 'chromium',
     path: await ensureChromium(settings),
@@ -45,7 +44,7 @@ export function stealthBrowsers(settings: Settings): BrowserDefinition[] {
   ]
 }
 
-async function withStealth<Library>(wrapper: string, library: Library, settings: Settings): Promise<Library> {
+async function withStealth<Library>(wrapper: string, library: Library, settings: CacheOptions): Promise<Library> {
   const { prefix } = await installPackage(`${PLUGIN}@${STEALTH_VERSION}`, settings, { peers: WRAPPERS })
   const require = createRequire(join(prefix, 'package.json'))
   const wrapped = (require(wrapper) as Wrapper).addExtra(library)

@@ -1,16 +1,16 @@
 import type { BrowserFactory } from './browser.ts'
-import { ensureChromium, findOnPath } from './chromium.ts'
+import { type ChromiumOptions, ensureChromium, findOnPath } from '../process/chromium.ts'
 import { lightpanda, moli, obscura } from './light-engines.ts'
 import { owl } from './owl.ts'
 import { drivenByPlaywright } from './playwright.ts'
 import { drivenByPuppeteer } from './puppeteer.ts'
 
-const playwright: BrowserFactory = (settings) => ({
+const playwright: BrowserFactory<ChromiumOptions> = (settings) => ({
   id: 'playwright',
   install: async (args = []) => drivenByPlaywright({ kind: 'chromium', path: await ensureChromium(settings), args }),
 })
 
-const puppeteer: BrowserFactory = (settings) => ({
+const puppeteer: BrowserFactory<ChromiumOptions> = (settings) => ({
   id: 'puppeteer',
   install: async (args = []) => drivenByPuppeteer({ kind: 'chromium', path: await ensureChromium(settings), args }),
 })
@@ -30,16 +30,7 @@ const firefox: BrowserFactory = () => ({
   install: async (args = []) => drivenByPuppeteer({ kind: 'firefox', path: installed('firefox-esr', 'firefox'), args }),
 })
 
-export const builtInBrowsers: BrowserFactory[] = [
-  playwright,
-  puppeteer,
-  headlessShell,
-  firefox,
-  owl,
-  lightpanda,
-  moli,
-  obscura,
-]
+export const builtInBrowsers = [playwright, puppeteer, headlessShell, firefox, owl, lightpanda, moli, obscura]
 
 function installed(...commands: string[]): string {
   const path = commands.map(findOnPath).find(Boolean)

@@ -1,13 +1,14 @@
 import { existsSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { z } from 'zod'
-import { browserConfigSchema } from '../browsers/config.ts'
+import { browserConfigSchema } from './browser-entry.ts'
 import type { Dialect } from '../dialects/dialect.ts'
 import { readInputFile } from '../base/input-file.ts'
 import type { SettingValues } from './settings/table.ts'
-import { hook, idSchema, stackEntrySchema } from './stack-entry.ts'
+import { idSchema, stackEntrySchema } from './stack-entry.ts'
 import { taskEntrySchema } from './task-entry.ts'
 import { messageOf, UsageError } from '../base/usage-error.ts'
+import { hook } from '../base/hook.ts'
 
 const DEFAULT_NAMES = ['ts', 'mts', 'js', 'mjs'].map((extension) => `wirebench.config.${extension}`)
 

@@ -2,8 +2,9 @@ import { z } from 'zod'
 import type { Playbook } from '../../fixtures/playbook/page.ts'
 import { expectationSchema } from '../../fixtures/tasks/rules.ts'
 import type { Task } from '../../fixtures/tasks/task.ts'
-import { hook, idSchema } from './stack-entry.ts'
+import { idSchema } from './stack-entry.ts'
 import { messageOf } from '../base/usage-error.ts'
+import { hook } from '../base/hook.ts'
 
 const KINDS = 'integer, number, text, code, list, regex and unavailable: true'
 

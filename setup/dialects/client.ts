@@ -5,9 +5,8 @@ import { now, untilAborted } from '../base/clock.ts'
 import type { Scope } from '../process/scope.ts'
 import type { Json } from '../base/loose-json.ts'
 import { asResult, type Content, contentOf, handedOver, linksOf } from '../witnesses/tap/content.ts'
-import type { Connection } from '../witnesses/tap/tap.ts'
+import type { Connection, Launch } from '../witnesses/tap/connection.ts'
 import { ChildTransport } from './child-transport.ts'
-import type { Launch } from '../stacks/stack.ts'
 
 /** The caller's signal is the only deadline. The SDK's default would end a slow call after a minute. */
 const NO_TIMEOUT = 2 ** 31 - 1

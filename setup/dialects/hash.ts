@@ -1,16 +1,13 @@
-import type { Settings } from '../config/load.ts'
 import { sha256 } from '../base/hash.ts'
 import { ownModule } from '../process/own-files.ts'
 import type { Dialect } from './dialect.ts'
+import type { DialectOptions } from './table.ts'
 
 /** What stands between a playbook and any dialect. */
-const DRIVING = ['setup/agents/scripted/play', 'setup/dialects/session']
+const DRIVING = ['setup/dialects/play', 'setup/dialects/session']
 
 /** Changes when a stack would be driven by other code. */
-export async function hashDialect(
-  dialect: Dialect,
-  { config, configFile }: Pick<Settings, 'config' | 'configFile'>,
-): Promise<string> {
+export async function hashDialect(dialect: Dialect, { config, configFile }: DialectOptions): Promise<string> {
   // The parser is heavy, and all that reads a plan loads this file.
   const { exportsOf, hashCode, hashHook } = await import('../evidence/code-hash.ts')
   const own = config.dialects?.find((entry) => entry === dialect)

@@ -1,10 +1,14 @@
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import { z } from 'zod'
-import type { Settings } from '../config/load.ts'
 import { messageOf } from '../base/usage-error.ts'
 import { sha256 } from '../base/hash.ts'
 import { rememberResolved, resolvedLastTime, resolvedThisRun } from './resolved-specs.ts'
+
+export interface CacheOptions {
+  cacheDir: string
+  cwd: string
+}
 
 export interface InstalledPackage {
   name: string
@@ -40,7 +44,7 @@ const manifestSchema = z.object({
  */
 export async function installPackage(
   spec: string,
-  { cacheDir, cwd }: Pick<Settings, 'cacheDir' | 'cwd'>,
+  { cacheDir, cwd }: CacheOptions,
   options: InstallOptions = {},
 ): Promise<InstalledPackage> {
   const packages = join(cacheDir, 'packages')

@@ -1,13 +1,13 @@
 import { globSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { isRoot } from '../browsers/chromium.ts'
+import { isRoot } from '../process/chromium.ts'
 import { VIEWPORT } from '../base/limits.ts'
 import { profileFor } from './saved-login.ts'
 import type { StackFactory } from './stack.ts'
 
 const DAEMONS = 'run'
 
-export const agentBrowser: StackFactory = (settings) => ({
+export const agentBrowser: StackFactory<{ agentBrowserSpec: string; taskTimeout: number }> = (settings) => ({
   id: 'agent-browser',
   package: settings.agentBrowserSpec,
   takes: { cdp: true, login: true },

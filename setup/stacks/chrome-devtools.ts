@@ -1,9 +1,9 @@
-import { isRoot } from '../browsers/chromium.ts'
+import { isRoot } from '../process/chromium.ts'
 import { VIEWPORT } from '../base/limits.ts'
 import { profileFor } from './saved-login.ts'
 import type { LaunchContext, StackFactory } from './stack.ts'
 
-export const chromeDevtools: StackFactory = (settings) => ({
+export const chromeDevtools: StackFactory<{ chromeDevtoolsMcpSpec: string }> = (settings) => ({
   id: 'chrome-devtools',
   package: settings.chromeDevtoolsMcpSpec,
   takes: { cdp: true, login: true },

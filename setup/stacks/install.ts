@@ -1,22 +1,26 @@
 import { existsSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { z } from 'zod'
-import { ensureChromium } from '../browsers/chromium.ts'
-import type { Settings } from '../config/load.ts'
-import { type Provision, provisionSchema } from '../config/stack-entry.ts'
+import { type ChromiumOptions, ensureChromium } from '../process/chromium.ts'
 import { messageOf } from '../base/usage-error.ts'
 import { revisionOf } from '../evidence/environment.ts'
 import { deadlineIn, untilAborted } from '../base/clock.ts'
 import { beforeExit } from '../process/interrupts.ts'
-import { installPackage, mainBin, readPackage } from '../process/npm-package.ts'
+import { type CacheOptions, installPackage, mainBin, readPackage } from '../process/npm-package.ts'
 import { versionOfCommand } from './command-version.ts'
 import { addSecretsOf, amend, show } from './launch.ts'
-import { readSavedLogin } from './saved-login.ts'
+import { type LoginOptions, readSavedLogin } from './saved-login.ts'
 import type { LaunchContext, Stack, StackDefinition } from './stack.ts'
 import type { VersionSource } from './version.ts'
+import { type Provision, provisionSchema } from './provision.ts'
+
+export interface StackOptions extends ChromiumOptions, CacheOptions, LoginOptions {
+  /** In seconds, for each of its hooks. */
+  probeTimeout: number
+}
 
 /** Fetches what a stack needs, starting nothing. Throws the reason if it cannot run. */
-export async function installStack(definition: StackDefinition, settings: Settings): Promise<Stack> {
+export async function installStack(definition: StackDefinition, settings: StackOptions): Promise<Stack> {
   if (definition.unavailable) throw new Error(definition.unavailable)
   const login = readSavedLogin(settings)
   const chromium = await ensureChromium(settings)
@@ -49,7 +53,7 @@ export async function installStack(definition: StackDefinition, settings: Settin
 
 async function locate(
   definition: StackDefinition,
-  settings: Settings,
+  settings: CacheOptions,
 ): Promise<{ name?: string; bin: string; version: string | null; source: VersionSource }> {
   const { package: spec, checkout, label, program } = definition
   if (label) return { bin: '', version: label, source: 'label' }
@@ -68,7 +72,7 @@ async function locate(
   return { name: local.name, bin, version: `${local.version}+${commit ?? 'checkout'}`, source: 'checkout' }
 }
 
-function checkProvision(returned: unknown, { takes }: StackDefinition, settings: Settings): Provision {
+function checkProvision(returned: unknown, { takes }: StackDefinition, settings: LoginOptions): Provision {
   const { data: provision, error } = provisionSchema.safeParse(returned)
   if (!provision) throw new Error(`its setUp hook returned what is not valid: ${z.prettifyError(error)}`)
   addSecretsOf(provision, settings.secrets)
@@ -82,7 +86,11 @@ function checkProvision(returned: unknown, { takes }: StackDefinition, settings:
   return provision
 }
 
-async function runHook<Value>(name: string, hook: () => Value, { probeTimeout }: Settings): Promise<Awaited<Value>> {
+async function runHook<Value>(
+  name: string,
+  hook: () => Value,
+  { probeTimeout }: StackOptions,
+): Promise<Awaited<Value>> {
   const deadline = deadlineIn(probeTimeout)
   try {
     return await untilAborted(Promise.resolve(hook()), deadline)

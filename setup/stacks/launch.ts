@@ -1,8 +1,8 @@
 import { homedir } from 'node:os'
-import type { Settings } from '../config/load.ts'
 import type { Secrets } from '../base/secrets.ts'
-import type { Provision } from '../config/stack-entry.ts'
-import type { Launch, LaunchContext } from './stack.ts'
+import type { Launch } from '../witnesses/tap/connection.ts'
+import type { LaunchContext } from './stack.ts'
+import type { Provision } from './provision.ts'
 
 export type Additions = Pick<Provision, 'url' | 'args' | 'env' | 'headers'>
 
@@ -33,7 +33,7 @@ export function show(
   launch: Launch,
   context: LaunchContext & { name?: string },
   provision: Provision,
-  { cwd, secrets }: Settings,
+  { cwd, secrets }: { cwd: string; secrets: Secrets },
 ): Launch {
   const { bin, chromium, dir, storageState } = context
   const placeholders = [

@@ -1,7 +1,23 @@
 import type { StackFactory } from './stack.ts'
 
+export interface OwlOptions {
+  owlUrl: string | undefined
+  owlMcpUrl: string | undefined
+  owlToken: string | undefined
+  owlTransport: string
+  owlMcpSpec: string
+  owlMcpProfile: string
+}
+
 /** Follows Owl's published API, and has not met a real instance. Its page format is not public, so it has no dialect. */
-export const owl: StackFactory = ({ owlUrl, owlMcpUrl, owlToken, owlTransport, owlMcpSpec, owlMcpProfile }) => {
+export const owl: StackFactory<OwlOptions> = ({
+  owlUrl,
+  owlMcpUrl,
+  owlToken,
+  owlTransport,
+  owlMcpSpec,
+  owlMcpProfile,
+}) => {
   const overStdio = owlTransport === 'stdio'
   const address = overStdio ? owlUrl : (owlMcpUrl ?? (owlUrl && `${owlUrl}/mcp`))
   const unset = address ? (owlToken ? undefined : 'OWL_BROWSER_TOKEN') : 'OWL_BROWSER_URL'

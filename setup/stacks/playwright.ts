@@ -1,8 +1,8 @@
-import { isRoot } from '../browsers/chromium.ts'
+import { isRoot } from '../process/chromium.ts'
 import { VIEWPORT } from '../base/limits.ts'
 import type { StackFactory } from './stack.ts'
 
-export const playwright: StackFactory = (settings) => ({
+export const playwright: StackFactory<{ playwrightMcpSpec: string }> = (settings) => ({
   id: 'playwright',
   package: settings.playwrightMcpSpec,
   takes: { cdp: true, login: true },

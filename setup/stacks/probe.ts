@@ -1,8 +1,6 @@
 import { existsSync, readFileSync, realpathSync } from 'node:fs'
 import { z } from 'zod'
 import type { FixtureServer } from '../../fixtures/server.ts'
-import { withFixtureServer } from '../config/fixture-server.ts'
-import type { Settings } from '../config/load.ts'
 import { messageOf, UsageError } from '../base/usage-error.ts'
 import { sha256 } from '../base/hash.ts'
 import { deadlineIn, now, roundMs } from '../base/clock.ts'
@@ -12,12 +10,12 @@ import { failureOf } from '../witnesses/tap/failure.ts'
 import type { Dialect } from '../dialects/dialect.ts'
 import { hashDialect } from '../dialects/hash.ts'
 import { sessionOf } from '../dialects/session.ts'
-import { dialectFor } from '../dialects/table.ts'
-import { installStack } from './install.ts'
+import { dialectFor, type DialectOptions } from '../dialects/table.ts'
+import { installStack, type StackOptions } from './install.ts'
 import { withoutPlaces } from './launch.ts'
-import { checkReach, reachSchema, unknownReach } from './reach.ts'
-import { selectStacks } from './selection.ts'
-import { launchSchema, type StackDefinition } from './stack.ts'
+import { checkReach, REACH_FIX, reachSchema, unknownReach } from './reach.ts'
+import { launchSchema } from '../witnesses/tap/connection.ts'
+import type { StackDefinition } from './stack.ts'
 import { withClient, withTap } from './tapped.ts'
 import { versionSourceSchema } from './version.ts'
 
@@ -46,6 +44,8 @@ export const probeSchema = z.object({
 
 export type Probe = z.infer<typeof probeSchema>
 
+type ProbeOptions = StackOptions & DialectOptions
+
 type Answers = Omit<Probe, 'id' | 'configured' | 'skipped' | 'reason'>
 
 const NO_ANSWERS: Answers = {
@@ -63,23 +63,13 @@ const NO_ANSWERS: Answers = {
   server_instructions: null,
 }
 
-/** Probes each selected stack, one after another. */
-export async function probeStacks(settings: Settings): Promise<Probe[]> {
-  const definitions = selectStacks(settings)
-  return withFixtureServer(settings, async (server) => {
-    const probes: Probe[] = []
-    for (const definition of definitions) probes.push(await probeStack(definition, settings, server))
-    return probes
-  })
-}
-
 /**
  * Installs a stack, asks it for its tools and, given the fixture site, has it open a page there. One that cannot answer
  * is skipped, with the reason.
  */
 export async function probeStack(
   definition: StackDefinition,
-  settings: Settings,
+  settings: ProbeOptions,
   site?: FixtureServer,
 ): Promise<Probe> {
   const known = { id: definition.id, configured: definition.configured ?? false }
@@ -105,7 +95,18 @@ export function stackIdentity(probe: Probe): Record<string, unknown> {
   }
 }
 
-async function ask(definition: StackDefinition, settings: Settings, site: FixtureServer | undefined): Promise<Answers> {
+/** For suites that are all on the fixture site, where such a stack would only collect failures. */
+export function skipUnreached(stack: Probe): Probe {
+  return stack.reaches_site === false
+    ? { ...stack, skipped: true, reason: `${stack.reach_detail}. ${REACH_FIX}` }
+    : stack
+}
+
+async function ask(
+  definition: StackDefinition,
+  settings: ProbeOptions,
+  site: FixtureServer | undefined,
+): Promise<Answers> {
   const stack = await installStack(definition, settings)
   return withScope((scope) =>
     withTap(stack, scope, async (tap, launch) => {
@@ -146,7 +147,7 @@ async function ask(definition: StackDefinition, settings: Settings, site: Fixtur
 }
 
 /** The dialect's own file. The config file is never stored whole, as its hooks may hold anything. */
-function sourceOf(dialect: Dialect, { config, configFile }: Settings): string {
+function sourceOf(dialect: Dialect, { config, configFile }: DialectOptions): string {
   const own = config.dialects?.find((entry) => entry === dialect)
   if (!own) return 'built in'
   const hasOwnFile = own.file && existsSync(own.file) && realpathSync(own.file) !== realpathSync(configFile ?? '.')

@@ -1,10 +1,10 @@
 import { mkdirSync, readFileSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { z } from 'zod'
-import { isRoot, QUIET_FLAGS } from '../browsers/chromium.ts'
+import { isRoot, QUIET_FLAGS } from '../process/chromium.ts'
 import { readInputFile } from '../base/input-file.ts'
-import type { Settings } from '../config/load.ts'
 import { UsageError } from '../base/usage-error.ts'
+import type { Secrets } from '../base/secrets.ts'
 import type { LaunchContext } from './stack.ts'
 
 const A_DAY_IN_SECONDS = 86_400
@@ -27,8 +27,14 @@ const loginSchema = z.object({
 
 export type SavedLogin = z.infer<typeof loginSchema>
 
+export interface LoginOptions {
+  storageState: string | undefined
+  cwd: string
+  secrets: Secrets
+}
+
 /** Cookies and local storage alone, which is what every stack can be given alike. */
-export function readSavedLogin({ storageState, cwd, secrets }: Settings): SavedLogin | undefined {
+export function readSavedLogin({ storageState, cwd, secrets }: LoginOptions): SavedLogin | undefined {
   if (!storageState) return undefined
   const path = resolve(cwd, storageState)
   const text = readInputFile(path, 'WIREBENCH_STORAGE_STATE (--storage-state)')

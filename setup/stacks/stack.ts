@@ -1,24 +1,8 @@
-import { z } from 'zod'
-import type { Settings } from '../config/load.ts'
-import type { SetUp } from '../config/stack-entry.ts'
 import type { Scope } from '../process/scope.ts'
 import type { Session } from '../dialects/dialect.ts'
+import type { Launch } from '../witnesses/tap/connection.ts'
 import type { VersionSource } from './version.ts'
-
-const strings = z.record(z.string(), z.string())
-
-/** How to reach an MCP server: start it, or call it. */
-export const launchSchema = z.union([
-  z.object({
-    command: z.string(),
-    args: z.array(z.string()).optional(),
-    env: strings.optional(),
-    cwd: z.string().optional(),
-  }),
-  z.object({ url: z.string(), headers: strings.optional() }),
-])
-
-export type Launch = z.infer<typeof launchSchema>
+import type { SetUp } from './provision.ts'
 
 export interface LaunchContext {
   /** The script of the stack's npm package, if it has one. */
@@ -64,7 +48,7 @@ export interface StackDefinition {
   tearDown?(context: LaunchContext): void | Promise<void>
 }
 
-export type StackFactory = (settings: Settings) => StackDefinition
+export type StackFactory<Options> = (options: Options) => StackDefinition
 
 /** A stack that is installed and ready to start. */
 export interface Stack {

@@ -1,7 +1,8 @@
 import type { Scope } from '../process/scope.ts'
 import { startTap, type Tap } from '../witnesses/tap/tap.ts'
 import { connect, type McpClient } from '../dialects/client.ts'
-import type { Launch, Stack } from './stack.ts'
+import type { Launch } from '../witnesses/tap/connection.ts'
+import type { Stack } from './stack.ts'
 
 /** Lends `work` a tap in front of a stack, for one cell. */
 export function withTap<Value>(

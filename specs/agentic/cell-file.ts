@@ -1,5 +1,6 @@
 import { z } from 'zod'
-import { claimSchema, stopSchema } from '../../setup/agents/agent.ts'
+import { claimSchema } from '../../setup/agents/agent.ts'
+import { stopSchema } from '../../setup/witnesses/stop.ts'
 
 /** `cell.json`. Beside it are `tap.jsonl`, `site.jsonl` and the agent's own files. Times count from the agent's start. */
 export const cellFileSchema = z.object({

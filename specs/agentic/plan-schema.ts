@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { truthSchema } from '../../fixtures/tasks/task.ts'
-import { playerSchema } from '../../setup/agents/selection.ts'
 import { probeSchema } from '../../setup/stacks/probe.ts'
+import { playerSchema } from '../../setup/agents/player.ts'
 
 /** The task of the block that measures what merely connecting costs. */
 export const BASELINE = 'baseline'

@@ -3,7 +3,7 @@ import type { Task } from '../../fixtures/tasks/task.ts'
 import { fixtureServerFor } from '../../setup/config/fixture-server.ts'
 import type { Settings } from '../../setup/config/load.ts'
 import { selectTasks } from '../../setup/config/task-selection.ts'
-import { plannedStack } from '../../setup/stacks/planned.ts'
+import { plannedStack } from '../../setup/config/planned-stacks.ts'
 import type { Stack } from '../../setup/stacks/stack.ts'
 
 /** What all cells of a run share. It is set up for the first cell that must be measured, and never in a replay. */

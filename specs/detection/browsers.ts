@@ -1,5 +1,5 @@
 import type { BrowserDefinition } from '../../setup/browsers/browser.ts'
-import { selectBrowsers } from '../../setup/browsers/selection.ts'
+import { selectBrowsers } from '../../setup/config/browser-selection.ts'
 import { stealthBrowsers } from '../../setup/browsers/stealth.ts'
 import type { Settings } from '../../setup/config/load.ts'
 

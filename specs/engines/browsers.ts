@@ -1,5 +1,5 @@
 import type { BrowserDefinition } from '../../setup/browsers/browser.ts'
-import { selectBrowsers } from '../../setup/browsers/selection.ts'
+import { selectBrowsers } from '../../setup/config/browser-selection.ts'
 import type { Settings } from '../../setup/config/load.ts'
 import { unknownChoice } from '../../setup/base/usage-error.ts'
 

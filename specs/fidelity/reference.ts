@@ -1,5 +1,5 @@
 import { corpusPage, LATE_HEADING, LATE_PAGE, PAGES } from '../../fixtures/sites/fidelity/corpus.ts'
-import { ensureChromium } from '../../setup/browsers/chromium.ts'
+import { ensureChromium } from '../../setup/process/chromium.ts'
 import { drivenByPlaywright } from '../../setup/browsers/playwright.ts'
 import { withBrowser } from '../../setup/browsers/use.ts'
 import type { Settings } from '../../setup/config/load.ts'

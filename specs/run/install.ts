@@ -1,9 +1,9 @@
-import { installAgents } from '../../setup/agents/selection.ts'
-import { ensureChromium } from '../../setup/browsers/chromium.ts'
+import { installAgents } from '../../setup/config/agent-selection.ts'
+import { ensureChromium } from '../../setup/process/chromium.ts'
 import type { Settings } from '../../setup/config/load.ts'
 import { SUITE_IDS } from '../../setup/evidence/run-folder.ts'
 import { installStack } from '../../setup/stacks/install.ts'
-import { selectStacks } from '../../setup/stacks/selection.ts'
+import { selectStacks } from '../../setup/config/stack-selection.ts'
 import { plannerOf } from './suite.ts'
 
 /** Fetches all that any suite needs with these settings, and starts nothing. Gives a line for each thing that is ready. */

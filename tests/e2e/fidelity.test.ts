@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import { expect } from 'vitest'
 import { fidelitySchema } from '../../reporters/fidelity/schema.ts'
-import { selectBrowsers } from '../../setup/browsers/selection.ts'
+import { selectBrowsers } from '../../setup/config/browser-selection.ts'
 import { installPackage, mainBin } from '../../setup/process/npm-package.ts'
 import { withScope } from '../../setup/process/scope.ts'
 import { QUICK_CHROMIUM } from '../support/quick-chromium.ts'

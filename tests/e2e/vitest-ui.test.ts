@@ -2,7 +2,7 @@ import { readdirSync } from 'node:fs'
 import { chromium } from 'playwright'
 import sharp from 'sharp'
 import { expect, onTestFinished } from 'vitest'
-import { ensureChromium, QUIET_FLAGS } from '../../setup/browsers/chromium.ts'
+import { ensureChromium, QUIET_FLAGS } from '../../setup/process/chromium.ts'
 import { editing, realPlaywright } from '../support/stacks.ts'
 import { test } from '../support/workspace.ts'
 

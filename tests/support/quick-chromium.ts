@@ -1,4 +1,4 @@
-import { findOnPath } from '../../setup/browsers/chromium.ts'
+import { findOnPath } from '../../setup/process/chromium.ts'
 
 /** Chromium's headless shell, where it is installed: it starts in a third of the time, and so is every workspace's default. */
 export const SHELL = findOnPath('chromium-headless-shell')

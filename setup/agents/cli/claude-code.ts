@@ -4,8 +4,9 @@ import { SERVER_NAME, TOOL_PREFIX } from '../../witnesses/gateway/delivery.ts'
 import { type Json, objectOf, objectsOf, stringOf } from '../../base/loose-json.ts'
 import { type InstalledPackage, installPackage, mainBin } from '../../process/npm-package.ts'
 import { withScope } from '../../process/scope.ts'
-import type { Connection } from '../../witnesses/tap/tap.ts'
-import type { Agent, Stop } from '../agent.ts'
+import type { Agent } from '../agent.ts'
+import type { Stop } from '../../witnesses/stop.ts'
+import type { Connection } from '../../witnesses/tap/connection.ts'
 import { agentFailed, denied, patienceSeconds, type Program, programAgent } from './program.ts'
 
 const SWITCHED_OFF = [

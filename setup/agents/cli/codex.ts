@@ -4,8 +4,9 @@ import { stringify } from 'smol-toml'
 import { SERVER_NAME } from '../../witnesses/gateway/delivery.ts'
 import { type Json, objectOf, stringOf } from '../../base/loose-json.ts'
 import { installPackage, mainBin } from '../../process/npm-package.ts'
-import type { Agent, Stop } from '../agent.ts'
+import type { Agent } from '../agent.ts'
 import type { ModelJob } from '../model-agent.ts'
+import type { Stop } from '../../witnesses/stop.ts'
 import { agentFailed, denied, patienceSeconds, type Program, programAgent } from './program.ts'
 
 /** For a model that it knows, Codex hides the stack's tools behind a search. The gateway puts the real id back. */

@@ -2,12 +2,12 @@ import { once } from 'node:events'
 import { createInterface } from 'node:readline'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { LIMITS } from '../../base/limits.ts'
-import type { Settings } from '../../config/load.ts'
 import { isJson, type Json, parseJson } from '../../base/loose-json.ts'
 import { now, roundMs, untilAborted } from '../../base/clock.ts'
 import type { InstalledPackage } from '../../process/npm-package.ts'
-import type { Agent, Claim, Stop } from '../agent.ts'
+import type { Agent, AgentInstallOptions, Claim } from '../agent.ts'
 import { type Account, type ModelAgent, type ModelJob, throughGateway } from '../model-agent.ts'
+import type { Stop } from '../../witnesses/stop.ts'
 
 const GRACE_MS = 1500
 const LONGEST_KEPT = 2000
@@ -20,7 +20,7 @@ export interface Command {
 
 /** An agent that is someone else's program. It reads its prompt from stdin, and writes one event on each line. */
 export interface Program extends Pick<ModelAgent, 'id' | 'protocol' | 'note'> {
-  install(settings: Settings): Promise<InstalledPackage>
+  install(settings: AgentInstallOptions): Promise<InstalledPackage>
   /** Writes its config into `home`, a throwaway folder. */
   prepare(job: ModelJob, installed: InstalledPackage, home: string): Command
   isLast(event: Json): boolean
@@ -42,7 +42,7 @@ export function programAgent(program: Program): Agent {
 }
 
 /** Longer than the cell, so that the deadline is the only timer that ever ends it. */
-export function patienceSeconds({ taskTimeout }: Settings): number {
+export function patienceSeconds({ taskTimeout }: { taskTimeout: number }): number {
   return Math.ceil(taskTimeout) + 60
 }
 

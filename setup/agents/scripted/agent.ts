@@ -3,9 +3,10 @@ import { describeBuild } from '../../evidence/environment.ts'
 import { now } from '../../base/clock.ts'
 import { connect, type McpClient } from '../../dialects/client.ts'
 import { sessionOf } from '../../dialects/session.ts'
-import { type Agent, type AgentJob, type AgentResult, emptyClaim, noHandshake, type Stop } from '../agent.ts'
+import { type Agent, type AgentJob, type AgentResult, emptyClaim, noHandshake } from '../agent.ts'
 import type { DriverOptions } from '../../dialects/driver.ts'
-import { play } from './play.ts'
+import { play } from '../../dialects/play.ts'
+import type { Stop } from '../../witnesses/stop.ts'
 
 export const scripted: Agent = scriptedAgent('scripted', {})
 export const scriptedPerField: Agent = scriptedAgent('scripted-per-field', { perField: true })

@@ -9,8 +9,9 @@ import type { Reply } from '../../dialects/client.ts'
 import type { ToolInfo } from '../../dialects/dialect.ts'
 import { sessionOf } from '../../dialects/session.ts'
 import { statusOf } from '../../witnesses/tap/content.ts'
-import type { AgentJob, Stop } from '../agent.ts'
-import { play } from './play.ts'
+import type { AgentJob } from '../agent.ts'
+import { play } from '../../dialects/play.ts'
+import type { Stop } from '../../witnesses/stop.ts'
 import { type Move, streamOf } from './streams.ts'
 
 /** How the CLIs mark a result that they cut. */

@@ -1,8 +1,11 @@
-import type { Settings } from '../../config/load.ts'
 import { UsageError } from '../../base/usage-error.ts'
 import type { Usage } from './protocols/protocol.ts'
 
-type Limits = Pick<Settings, 'maxTokens' | 'maxCost' | 'config'>
+interface Limits {
+  maxTokens: number | undefined
+  maxCost: number | undefined
+  config: { prices?: { input?: number; cachedInput?: number; cacheWrite?: number; output?: number } }
+}
 
 /** What a run may spend at the model server, over all its cells and every resume. */
 export class Budget {

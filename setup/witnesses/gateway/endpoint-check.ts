@@ -1,15 +1,26 @@
-import type { Settings } from '../../config/load.ts'
 import { messageOf, UsageError } from '../../base/usage-error.ts'
 import { type Endpoint, modelAt, type ModelResponse, send, urlOf } from './endpoint.ts'
 import { objectOf, objectsOf, parseJson, stringOf } from '../../base/loose-json.ts'
 import { deadlineIn } from '../../base/clock.ts'
+import type { Secrets } from '../../base/secrets.ts'
 import { emptyReply, type Protocol, type ProtocolId } from './protocols/protocol.ts'
 import { protocols } from './protocols/table.ts'
 import { readStream } from './stream.ts'
 
 const LONGEST_LISTING = 8_000_000
 
-export function endpointOf({ baseUrl, authToken, secrets }: Settings): Endpoint {
+export interface EndpointOptions {
+  baseUrl: string | undefined
+  authToken: string | undefined
+  secrets: Secrets
+}
+
+interface CheckOptions extends EndpointOptions {
+  probeTimeout: number
+  taskTimeout: number
+}
+
+export function endpointOf({ baseUrl, authToken, secrets }: EndpointOptions): Endpoint {
   if (!baseUrl) {
     throw new UsageError(
       'AGENTIC_BASE_URL (--base-url) is not set, and these agents need a model. Set it to your model server, such as http://localhost:1234, or set AGENTIC_MODEL=scripted to run them with no weights.',
@@ -24,7 +35,7 @@ export function endpointOf({ baseUrl, authToken, secrets }: Settings): Endpoint 
  * protocol why it is not answered, or null if it is. Each protocol costs one request of a few tokens.
  */
 export async function checkEndpoint(
-  settings: Settings,
+  settings: CheckOptions,
   model: string,
   wanted: ProtocolId[],
 ): Promise<Map<ProtocolId, string | null>> {
@@ -41,7 +52,7 @@ export async function checkEndpoint(
 }
 
 /** Some servers answer any name with whatever is loaded, and the results would then bear the wrong model's name. */
-async function checkModel(endpoint: Endpoint, model: string, settings: Settings): Promise<void> {
+async function checkModel(endpoint: Endpoint, model: string, settings: CheckOptions): Promise<void> {
   const get = async (path: string): Promise<unknown> => {
     const seconds = Math.min(settings.probeTimeout, settings.taskTimeout)
     const signal = deadlineIn(seconds)
@@ -66,7 +77,7 @@ async function greet(
   endpoint: Endpoint,
   model: string,
   protocol: Protocol,
-  settings: Settings,
+  settings: CheckOptions,
 ): Promise<string | null> {
   // As long as a cell may take, since a server may load the model on its first request.
   const late = deadlineIn(settings.taskTimeout)

@@ -1,5 +1,5 @@
 import type { IncomingHttpHeaders } from 'node:http'
-import type { Stop } from '../../agents/agent.ts'
+import type { Stop } from '../stop.ts'
 
 /** What servers say when they work, and it is the arm that cannot go on. */
 const THE_ARMS_DOING: Record<string, RegExp> = {

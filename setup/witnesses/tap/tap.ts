@@ -2,17 +2,14 @@ import { mkdtempSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { ownModule, sourceExtension } from '../../process/own-files.ts'
 import type { Scope } from '../../process/scope.ts'
-import type { Launch } from '../../stacks/stack.ts'
 import { ChunkLog } from './chunk-log.ts'
 import type { Frame } from './frames.ts'
 import { framesOf } from './framing.ts'
 import { startHttpTap, type Upstream } from './http-tap.ts'
 import type { LaunchFile } from './stdio-tap.ts'
+import type { Connection, Launch } from './connection.ts'
 
 const PRELOAD = sourceExtension === '.ts' ? [`--import=${import.meta.resolve('./compile-cache.js')}`] : []
-
-/** What an agent is told to connect to. It holds none of the stack's own command, variables or headers. */
-export type Connection = { command: string; args: string[] } | { url: string; token: string }
 
 export interface Tap {
   connection: Connection

@@ -1,25 +1,8 @@
-import type { SiteEvent } from '../../../fixtures/site.ts'
-import type { Stop } from '../../../setup/agents/agent.ts'
-import type { Cell } from '../plan-schema.ts'
-import type { Conversation } from '../../../setup/witnesses/tap/conversation.ts'
 import { scoredFailureOf } from '../../../setup/witnesses/tap/failure.ts'
-import type { Frame } from '../../../setup/witnesses/tap/frames.ts'
 import { describeUnread, unreadIn } from '../../../setup/witnesses/tap/unread.ts'
-import type { CellFile } from '../cell-file.ts'
+import type { Stop } from '../../../setup/witnesses/stop.ts'
 import { disagreementIn } from './witnesses.ts'
-
-/** What the witnesses and the agent say of one cell. */
-export interface Testimony {
-  cell: Cell
-  /** A playbook decided, with or without an agent in between. */
-  scripted: boolean
-  file: CellFile
-  frames: Frame[]
-  conversation: Conversation
-  events: SiteEvent[]
-  /** Set if the model was not offered exactly the stack's tools. */
-  unfairOffer: Stop | null
-}
+import type { Testimony } from './testimony.ts'
 
 /** Why the cell cannot be graded on its answer alone, if so, and how many messages the tap could not read. */
 export function stopsOf(testimony: Testimony, scoring: number): { stops: Stop[]; unread: number } {

@@ -1,9 +1,9 @@
 import type { RunDetail } from '../../../reporters/agentic/record.ts'
-import type { Stop } from '../../../setup/agents/agent.ts'
 import { isOfferedAs } from '../../../setup/witnesses/gateway/delivery.ts'
 import { protocols } from '../../../setup/witnesses/gateway/protocols/table.ts'
 import type { RecordedTurn } from '../../../setup/witnesses/gateway/record.ts'
 import type { Json } from '../../../setup/base/loose-json.ts'
+import type { Stop } from '../../../setup/witnesses/stop.ts'
 
 type Offered = RunDetail['tools_offered']
 

@@ -1,6 +1,6 @@
-import type { Stop } from '../../../setup/agents/agent.ts'
 import { isOfferedAs } from '../../../setup/witnesses/gateway/delivery.ts'
-import type { Testimony } from './stops.ts'
+import type { Stop } from '../../../setup/witnesses/stop.ts'
+import type { Testimony } from './testimony.ts'
 
 /** A playbook's calls are known, so a tap that saw others, or none, has measured something else. */
 export function disagreementIn({ file, conversation, events }: Testimony): Stop | null {

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process'
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
-import { findOnPath } from '../../../setup/browsers/chromium.ts'
+import { findOnPath } from '../../../setup/process/chromium.ts'
 
 const VERSION = '1.73.3'
 

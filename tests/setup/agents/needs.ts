@@ -1,4 +1,4 @@
-import { installAgents } from '../../../setup/agents/selection.ts'
+import { installAgents } from '../../../setup/config/agent-selection.ts'
 
 export async function install(settings) {
   await installAgents({ ...settings, agents: ['claude-code-cli', 'codex-cli'] })

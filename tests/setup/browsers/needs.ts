@@ -1,4 +1,4 @@
-import { ensureChromium, findOnPath, installDebianPackages, isRootOnDebian } from '../../../setup/browsers/chromium.ts'
+import { ensureChromium, findOnPath, installDebianPackages, isRootOnDebian } from '../../../setup/process/chromium.ts'
 
 /** Where these cannot be installed, their tests are skipped. */
 export async function install(settings) {

@@ -3,7 +3,7 @@ import { once } from 'node:events'
 import { serve } from '@hono/node-server'
 import { Hono } from 'hono'
 import { chromium } from 'playwright'
-import { ensureChromium, QUIET_FLAGS } from '../../../setup/browsers/chromium.ts'
+import { ensureChromium, QUIET_FLAGS } from '../../../setup/process/chromium.ts'
 import { SHELL } from '../../support/quick-chromium.ts'
 
 export const OWL_TOKEN = 'stand-in-token-1234'

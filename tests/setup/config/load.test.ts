@@ -3,7 +3,7 @@ import { expect } from 'vitest'
 import { LIMITS } from '../../../setup/base/limits.ts'
 import { selectTasks } from '../../../setup/config/task-selection.ts'
 import { UsageError } from '../../../setup/base/usage-error.ts'
-import { selectStacks } from '../../../setup/stacks/selection.ts'
+import { selectStacks } from '../../../setup/config/stack-selection.ts'
 import { test } from '../../support/workspace.ts'
 
 test('a flag comes before the environment, then .env, the config file and the default', async ({ workspace }) => {

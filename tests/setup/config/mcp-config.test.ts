@@ -1,5 +1,5 @@
 import { expect } from 'vitest'
-import { selectStacks } from '../../../setup/stacks/selection.ts'
+import { selectStacks } from '../../../setup/config/stack-selection.ts'
 import { test } from '../../support/workspace.ts'
 
 const KEY = 'plum tart'

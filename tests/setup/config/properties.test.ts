@@ -4,7 +4,7 @@ import { parseConfig } from '../../../setup/config/config-file.ts'
 import { allSettings } from '../../../setup/config/settings/table.ts'
 import { selectTasks } from '../../../setup/config/task-selection.ts'
 import { UsageError } from '../../../setup/base/usage-error.ts'
-import { selectStacks } from '../../../setup/stacks/selection.ts'
+import { selectStacks } from '../../../setup/config/stack-selection.ts'
 import { test } from '../../support/workspace.ts'
 
 const SEEDED = { seed: 8, numRuns: 400 }

@@ -2,8 +2,8 @@ import { once } from 'node:events'
 import { createServer } from 'node:http'
 import { json } from 'node:stream/consumers'
 import { expect } from 'vitest'
-import { probeStacks } from '../../../setup/stacks/probe.ts'
 import { test } from '../../support/workspace.ts'
+import { probeStacks } from '../../../setup/config/planned-stacks.ts'
 import { answer, openContexts } from './owl-stand-in.ts'
 
 const OWL = { AGENTIC_STACKS: 'owl', OWL_BROWSER_TOKEN: 'owl-token', AGENTIC_FIXTURE_HOST: '127.0.0.1' }

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { afterEach, expect, vi } from 'vitest'
-import { selectBrowsers } from '../../../setup/browsers/selection.ts'
+import { selectBrowsers } from '../../../setup/config/browser-selection.ts'
 import { sealCell } from '../../../setup/evidence/cell-folder.ts'
 import { withScope } from '../../../setup/process/scope.ts'
 import { measureCell } from '../../../specs/engines/measure.ts'

@@ -1,6 +1,6 @@
 import { expect } from 'vitest'
 import { hiddenTextPage } from '../../../fixtures/sites/fidelity/hidden-text.ts'
-import { selectBrowsers } from '../../../setup/browsers/selection.ts'
+import { selectBrowsers } from '../../../setup/config/browser-selection.ts'
 import { withBrowser } from '../../../setup/browsers/use.ts'
 import { withFixtureServer } from '../../../setup/config/fixture-server.ts'
 import { test } from '../../support/workspace.ts'

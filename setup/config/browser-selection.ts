@@ -1,10 +1,10 @@
-import type { Settings } from '../config/load.ts'
+import type { Settings } from './load.ts'
 import { unknownChoice, UsageError } from '../base/usage-error.ts'
-import type { BrowserDefinition } from './browser.ts'
-import { cdpBrowser } from './cdp.ts'
-import { namedProgram } from './chromium.ts'
-import type { BrowserConfig } from './config.ts'
-import { builtInBrowsers } from './table.ts'
+import type { BrowserDefinition } from '../browsers/browser.ts'
+import { cdpBrowser } from '../browsers/cdp.ts'
+import { namedProgram } from '../process/chromium.ts'
+import type { BrowserConfig } from './browser-entry.ts'
+import { builtInBrowsers } from '../browsers/table.ts'
 
 /**
  * The browsers that the settings name, or else a suite's defaults and whatever the user has set up. `extra` are browsers

@@ -1,9 +1,10 @@
 import { expect } from 'vitest'
 import { plan } from '../../../specs/agentic/plan.ts'
-import { probeStacks, stackIdentity } from '../../../setup/stacks/probe.ts'
-import { selectStacks } from '../../../setup/stacks/selection.ts'
+import { stackIdentity } from '../../../setup/stacks/probe.ts'
+import { selectStacks } from '../../../setup/config/stack-selection.ts'
 import { paperStack } from '../../support/stacks.ts'
 import { test } from '../../support/workspace.ts'
+import { probeStacks } from '../../../setup/config/planned-stacks.ts'
 
 const CONTEXT = { bin: '/bin/it', chromium: '/bin/chromium', dir: '/cell' }
 

@@ -1,8 +1,8 @@
-import type { Settings } from '../config/load.ts'
+import type { Settings } from './load.ts'
 import { UsageError } from '../base/usage-error.ts'
 import { requirePrices } from '../witnesses/gateway/budget.ts'
 import { checkEndpoint } from '../witnesses/gateway/endpoint-check.ts'
-import { type Agent, SCRIPTED_MODEL } from './agent.ts'
+import { type Agent, SCRIPTED_MODEL } from '../agents/agent.ts'
 
 const FALLBACK = 'chat-loop'
 

@@ -1,6 +1,6 @@
 import { expect } from 'vitest'
 import { probeBrowser } from '../../../setup/browsers/probe.ts'
-import { selectBrowsers } from '../../../setup/browsers/selection.ts'
+import { selectBrowsers } from '../../../setup/config/browser-selection.ts'
 import { test } from '../../support/workspace.ts'
 
 const cloud = { id: 'cloud', url: 'wss://browser.test/?token=cloud-token-1234' }

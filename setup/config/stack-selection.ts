@@ -1,13 +1,13 @@
 import { dirname } from 'node:path'
 import { taskIdsBySet } from '../../fixtures/tasks/bank.ts'
-import type { Settings } from '../config/load.ts'
-import { type McpConfig, readMcpConfig } from '../config/mcp-config.ts'
+import type { Settings } from './load.ts'
+import { type McpConfig, readMcpConfig } from './mcp-config.ts'
 import { unknownChoice, UsageError } from '../base/usage-error.ts'
 import { atVersion } from '../process/npm-package.ts'
 import { ownStack, type Source } from './own-stack.ts'
-import { readSavedLogin } from './saved-login.ts'
-import type { StackDefinition } from './stack.ts'
-import { builtInStacks, DEFAULT_STACKS } from './table.ts'
+import { readSavedLogin } from '../stacks/saved-login.ts'
+import type { StackDefinition } from '../stacks/stack.ts'
+import { builtInStacks, DEFAULT_STACKS } from '../stacks/table.ts'
 
 const SETTING = 'AGENTIC_STACKS (--stacks)'
 

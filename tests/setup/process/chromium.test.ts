@@ -1,6 +1,6 @@
 import { chmodSync } from 'node:fs'
 import { expect, vi } from 'vitest'
-import { findChromium } from '../../../setup/browsers/chromium.ts'
+import { findChromium } from '../../../setup/process/chromium.ts'
 import { test } from '../../support/workspace.ts'
 
 test('Chromium is CHROME_BIN, else the first usual command on PATH that is no snap', async ({

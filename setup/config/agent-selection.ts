@@ -1,19 +1,7 @@
-import { z } from 'zod'
-import type { Settings } from '../config/load.ts'
-import { unknownChoice } from '../base/usage-error.ts'
-import { type Agent, SCRIPTED_MODEL } from './agent.ts'
-import { agents } from './table.ts'
-
-/** An agent with its model. With a stack, it makes an arm. */
-export const playerSchema = z.object({
-  agent: z.string(),
-  version: z.string(),
-  model: z.string().nullable(),
-  /** A playbook decides, and not a model, so it needs a dialect and is never ranked among model results. */
-  scripted: z.boolean(),
-})
-
-export type Player = z.infer<typeof playerSchema>
+import type { Settings } from './load.ts'
+import { type Agent, SCRIPTED_MODEL } from '../agents/agent.ts'
+import { loadAgent } from '../agents/table.ts'
+import type { Player } from '../agents/player.ts'
 
 export interface Lineup {
   players: Player[]
@@ -22,17 +10,13 @@ export interface Lineup {
   notes: string[]
 }
 
-export async function loadAgent(id: string): Promise<Agent> {
-  const load = Object.hasOwn(agents, id) ? agents[id] : undefined
-  if (!load) throw unknownChoice('AGENTIC_AGENTS (--agents)', id, Object.keys(agents))
-  return load()
-}
-
 /** Checks the endpoint, and installs the agents that the settings ask for. */
 export async function selectPlayers(settings: Settings): Promise<Lineup> {
   const candidates = await candidatesOf(settings)
   const usesModel = candidates.some(({ protocol }) => protocol)
-  const chosen = usesModel ? await (await import('./answered.ts')).answeredAgents(candidates, settings) : candidates
+  const chosen = usesModel
+    ? await (await import('./answered-agents.ts')).answeredAgents(candidates, settings)
+    : candidates
   const players: Player[] = []
   for (const agent of chosen) {
     const version = await agent.install(settings)

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
-import { Stuck } from '../../../../fixtures/playbook/stuck.ts'
-import { Driver } from '../../../../setup/dialects/driver.ts'
-import { ToolFailure, Unsupported } from '../../../../setup/dialects/session.ts'
+import { Stuck } from '../../../fixtures/playbook/stuck.ts'
+import { Driver } from '../../../setup/dialects/driver.ts'
+import { ToolFailure, Unsupported } from '../../../setup/dialects/session.ts'
 
 const CONTROLS = [
   { role: 'textbox', name: 'Name', depth: 0, ref: 'name' },

@@ -1,8 +1,16 @@
-import { Stuck } from '../../../fixtures/playbook/stuck.ts'
-import type { Session } from '../../dialects/dialect.ts'
-import { Unsupported } from '../../dialects/session.ts'
-import type { Script, Stop } from '../agent.ts'
-import { Driver, type DriverOptions } from '../../dialects/driver.ts'
+import { Stuck } from '../../fixtures/playbook/stuck.ts'
+import type { Dialect, Session } from './dialect.ts'
+import { Unsupported } from './session.ts'
+import type { Stop } from '../witnesses/stop.ts'
+import type { Playbook } from '../../fixtures/playbook/page.ts'
+import { Driver, type DriverOptions } from './driver.ts'
+
+/** What the scripted agents and the scripted model play. */
+export interface Script {
+  url: string
+  playbook: Playbook
+  dialect: Dialect
+}
 
 /** Plays a script over a session, and gives the reply that an agent would. */
 export async function play(

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs'
 import { basename, join } from 'node:path'
-import type { StackEntry } from '../config/stack-entry.ts'
+import type { StackEntry } from './stack-entry.ts'
 
 const HARMLESS_FLAG = /^(-y|--yes(=true)?|-q|--quiet|--silent|--prefer-online|--prefer-offline|--)$/
 

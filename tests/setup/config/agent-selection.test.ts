@@ -1,5 +1,5 @@
 import { expect } from 'vitest'
-import { selectPlayers } from '../../../setup/agents/selection.ts'
+import { selectPlayers } from '../../../setup/config/agent-selection.ts'
 import { UsageError } from '../../../setup/base/usage-error.ts'
 import { urlOf } from '../../../setup/witnesses/gateway/endpoint.ts'
 import { startModelServer } from '../../support/model-server.ts'

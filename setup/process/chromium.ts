@@ -3,7 +3,6 @@ import { accessSync, constants, existsSync, readFileSync, statSync } from 'node:
 import { createRequire } from 'node:module'
 import { delimiter, dirname, join, resolve } from 'node:path'
 import { promisify } from 'node:util'
-import type { Settings } from '../config/load.ts'
 import { messageOf, UsageError } from '../base/usage-error.ts'
 
 const COMMANDS = ['chromium', 'chromium-browser', 'google-chrome-stable', 'google-chrome']
@@ -13,6 +12,11 @@ const USUAL_PLACES = [
   '/Applications/Chromium.app/Contents/MacOS/Chromium',
   '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome',
 ]
+
+export interface ChromiumOptions {
+  chromeBin: string | undefined
+  cwd: string
+}
 
 /** Chromium refuses to start as root with its sandbox on. Everyone else keeps it. */
 export const isRoot: boolean = process.getuid?.() === 0
@@ -26,7 +30,7 @@ export const QUIET_FLAGS = [
 ]
 
 /** The one Chromium that every arm uses: `CHROME_BIN`, else one that is found, else one that is installed now. */
-export async function ensureChromium(settings: Pick<Settings, 'chromeBin' | 'cwd'>): Promise<string> {
+export async function ensureChromium(settings: ChromiumOptions): Promise<string> {
   const found = await findChromium(settings)
   if (found) return found
   try {
@@ -41,10 +45,7 @@ export async function ensureChromium(settings: Pick<Settings, 'chromeBin' | 'cwd
   return installed
 }
 
-export async function findChromium({
-  chromeBin,
-  cwd,
-}: Pick<Settings, 'chromeBin' | 'cwd'>): Promise<string | undefined> {
+export async function findChromium({ chromeBin, cwd }: ChromiumOptions): Promise<string | undefined> {
   if (chromeBin) return namedProgram('CHROME_BIN', chromeBin, cwd)
   const usual = [...COMMANDS.flatMap((name) => findOnPath(name) ?? []), ...USUAL_PLACES].find(isUsable)
   return usual ?? [(await import('playwright')).chromium.executablePath()].find(isExecutable)
