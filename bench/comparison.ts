@@ -1,3 +1,4 @@
+import { rotate } from '../setup/base/rotate.ts'
 import { type CellOf, twinOf } from './plan-schema.ts'
 import type { Samples } from './evidence.ts'
 import type { Stage } from './stage.ts'
@@ -37,7 +38,6 @@ export async function measureComparison(
 
 /** Turns by one each time, and reverses after each full turn: no arm always goes first, or always follows the same arm. */
 export function orderOf<Arm>(arms: Arm[], iteration: number): Arm[] {
-  const turn = (iteration - 1) % arms.length
-  const turned = [...arms.slice(turn), ...arms.slice(0, turn)]
+  const turned = rotate(arms, iteration - 1)
   return arms.length > 2 && Math.floor((iteration - 1) / arms.length) % 2 === 1 ? turned.reverse() : turned
 }

@@ -4,6 +4,7 @@ import { join } from 'node:path'
 import { z } from 'zod'
 import type { CellOf } from './plan-schema.ts'
 import { installPackage } from '../setup/process/npm-package.ts'
+import { plannedDefinition } from '../setup/config/planned-stacks.ts'
 import type { Stage } from './stage.ts'
 
 const names = z.record(z.string(), z.string()).default({})
@@ -12,7 +13,7 @@ const manifestSchema = z.object({ dependencies: names, optionalDependencies: nam
 /** A stack's npm package, or the library that drives a browser. Null for a stack that does not come from npm. */
 export async function packageBytesOf({ unit, arm }: CellOf<'footprint'>, stage: Stage): Promise<number | null> {
   if (unit !== 'stack') return packageBytes(findPackage((await stage.browser(arm)).client, import.meta.dirname))
-  const spec = stage.stackDefinition(arm).package
+  const spec = plannedDefinition(arm, stage.settings).package
   return spec ? packageBytes((await installPackage(spec, stage.settings)).dir) : null
 }
 

@@ -1,59 +1,48 @@
-import { setTimeout as sleep } from 'node:timers/promises'
 import type { View } from '../fixtures/playbook/view.ts'
 import { Driver } from '../setup/dialects/driver.ts'
 import { now } from '../setup/base/clock.ts'
 import type { Scope } from '../setup/process/scope.ts'
-import { connect } from '../setup/dialects/client.ts'
-import type { Dialect, Session } from '../setup/dialects/dialect.ts'
-import { sessionOf } from '../setup/dialects/session.ts'
-import { dialectFor } from '../setup/dialects/table.ts'
-import type { Stack } from '../setup/stacks/stack.ts'
-import type { Stage } from './stage.ts'
+import type { Dialect } from '../setup/dialects/dialect.ts'
+import { openStack, type OpenStack, verbsOf } from '../setup/dialects/open.ts'
+import { poll } from '../setup/base/poll.ts'
+import type { DrivenStack, Stage } from './stage.ts'
 import type { Stopwatch } from './stopwatch.ts'
 
-export const NO_DIALECT = 'no dialect matches its tools, so it cannot be driven without a model'
-
 const PATIENCE_MS = 5000
-const POLL_MS = 25
 
-export interface OpenStack {
-  session: Session
+export interface StartedStack extends OpenStack {
   dialect: Dialect | undefined
   close(): Promise<void>
 }
 
 /** Starts a stack and times its handshake and its tool list. No tap stands between, as it would add a process of its own. */
-export async function openStack(
-  stack: Stack,
+export async function startStack(
+  { stack, dialect }: DrivenStack,
   scope: Scope,
   watch: Stopwatch,
-  { signal, settings }: Stage,
-): Promise<OpenStack> {
-  const opened = Promise.withResolvers<OpenStack>()
+  { signal }: Stage,
+): Promise<StartedStack> {
+  const opened = Promise.withResolvers<StartedStack>()
   const released = Promise.withResolvers<void>()
-  const used = stack.use(scope, async (launch) => {
+  const close = (): Promise<void> => {
+    released.resolve()
+    return used
+  }
+  const used: Promise<void> = stack.use(scope, async (connection) => {
     const startedAt = now()
-    const client = await watch.untimed('handshake', () => connect(launch, scope, signal))
-    watch.note('handshake', client.handshakeAt - startedAt)
-    watch.note('tool_list', now() - client.handshakeAt)
-    opened.resolve({
-      session: sessionOf(client),
-      dialect: dialectFor(client.tools, settings),
-      close: () => {
-        released.resolve()
-        return used
-      },
-    })
+    const open = await watch.untimed('handshake', () => openStack({ connection, dialect, scope, signal }))
+    watch.note('handshake', open.client.handshakeAt - startedAt)
+    watch.note('tool_list', now() - open.client.handshakeAt)
+    opened.resolve({ ...open, dialect, close })
     await released.promise
-    await client.close()
+    await open.client.close()
   })
   used.catch(opened.reject)
   return opened.promise
 }
 
-export function driverOf({ dialect, session }: OpenStack): Driver {
-  if (!dialect) throw new Error(NO_DIALECT)
-  return new Driver(dialect.verbs(session))
+export function driverOf(open: OpenStack): Driver {
+  return new Driver(verbsOf(open))
 }
 
 /** Opens a page and has it in hand, which is the least that an agent does with one. */
@@ -64,10 +53,13 @@ export async function look(driver: Driver, url: string, text: string): Promise<v
 
 /** Reads the page until it shows the text, which as a rule is at once. */
 export async function untilShown(driver: Driver, text: string): Promise<void> {
-  const deadline = now() + PATIENCE_MS
-  let view = await driver.read()
-  while (!view.text.includes(text) && now() < deadline) view = await sleep(POLL_MS).then(() => driver.reread())
-  expectText(view, text)
+  let view: View | undefined
+  const isShown = async (): Promise<true | undefined> => {
+    view = await (view ? driver.reread() : driver.read())
+    return view.text.includes(text) || undefined
+  }
+  await poll(isShown, { timeoutMs: PATIENCE_MS })
+  expectText(await driver.read(), text)
 }
 
 export function expectText(view: View, text: string): void {

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { probeSchema } from '../setup/stacks/probe.ts'
 
 export const benchArmSchema = z.object({
   kind: z.enum(['browser', 'stack']),
@@ -48,6 +49,8 @@ export const benchPlanSchema = z.object({
   target_url: z.string(),
   prices: z.object({ vcpuHour: z.number(), gibHour: z.number() }).nullable(),
   arms: z.array(benchArmSchema),
+  /** The stacks as they were probed. An older plan has none. */
+  stacks: z.array(probeSchema).optional(),
   cells: z.array(cellSchema),
 })
 

@@ -12,8 +12,8 @@ import { type Probe, probeStack, stackIdentity } from '../setup/stacks/probe.ts'
 import { selectStacks } from '../setup/config/stack-selection.ts'
 import type { StackDefinition } from '../setup/stacks/stack.ts'
 import type { PlanSuite } from '../specs/run/suite.ts'
+import { NO_DIALECT } from '../setup/dialects/open.ts'
 import { cellsOf, type Entrant } from './cells.ts'
-import { NO_DIALECT } from './open-stack.ts'
 import { DEFAULT_BROWSERS, targetOf } from './stage.ts'
 
 const NO_WINDOW = 'a stack decides for itself whether to show a window, and this run is headful'
@@ -29,14 +29,14 @@ export const plan: PlanSuite<BenchPlan> = async (settings) => {
     const { id, version, remote, configured, skipped, reason } = await probeBrowser(definition, settings, { headful })
     entrants.push({ kind: 'browser', id, version, remote, configured, skipped, reason, unable: null })
   }
-  const identities: unknown[] = []
+  const probes: Probe[] = []
   for (const definition of stacks) {
     const probe = await probeStack(
       headful ? { ...definition, configured: false, unavailable: NO_WINDOW } : definition,
       settings,
     )
     entrants.push(enterStack(definition, probe))
-    if (!probe.skipped) identities.push(stackIdentity(probe))
+    if (!probe.skipped) probes.push(probe)
   }
 
   const { vcpuHour, gibHour } = config.prices ?? {}
@@ -58,7 +58,7 @@ export const plan: PlanSuite<BenchPlan> = async (settings) => {
   }
   const size = (kind: BenchArm['kind']): string => plural(running.filter((arm) => arm.kind === kind).length, kind)
   return {
-    details: { ...common, arms, cells },
+    details: { ...common, arms, stacks: probes, cells },
     blocks: cells.map(({ id }) => [id]),
     versions,
     config: {
@@ -70,7 +70,7 @@ export const plan: PlanSuite<BenchPlan> = async (settings) => {
       retries: 0,
       viewport: VIEWPORT,
       versions,
-      stacks: identities,
+      stacks: probes.map(stackIdentity),
       // Hashed, since a cloud browser's address may hold a token in a place that redaction does not know.
       own_browsers_sha256: sha256(settings.secrets.stringify(config.browsers ?? [])),
     },

@@ -5,11 +5,11 @@ import type { RunningBrowser } from '../setup/browsers/browser.ts'
 import { closeQuietly } from '../setup/browsers/use.ts'
 import type { Unit } from './plan-schema.ts'
 import type { Scope } from '../setup/process/scope.ts'
-import type { Stack } from '../setup/stacks/stack.ts'
+import { NO_DIALECT } from '../setup/dialects/open.ts'
 import type { SessionLog } from './evidence.ts'
-import { driverOf, look, NO_DIALECT, type OpenStack, openStack } from './open-stack.ts'
+import { driverOf, look, type StartedStack, startStack } from './open-stack.ts'
 import { shareBrowser } from './shared-browser.ts'
-import type { Stage } from './stage.ts'
+import type { DrivenStack, Stage } from './stage.ts'
 import type { Stopwatch } from './stopwatch.ts'
 import { Visit } from './visit.ts'
 
@@ -79,10 +79,10 @@ async function pageSession(running: RunningBrowser, open: Closable[], stage: Sta
   }
 }
 
-function stackSession(stack: Stack, stage: Stage): Start {
+function stackSession(stack: DrivenStack, stage: Stage): Start {
   const { home } = TIMING_PAGES
   return async (scope, watch, open) => {
-    const opened = await openStack(stack, scope, watch, stage)
+    const opened = await startStack(stack, scope, watch, stage)
     open.push(opened)
     await watch.time('first_page', () => look(driverOf(opened), stage.urlOf(home), home.text))
     watch.sum('start', ['handshake', 'tool_list', 'first_page'])
@@ -94,7 +94,7 @@ let mounted = 0
 
 /** A task of the agentic suite, on a site of its own, so that no session can be credited with another's submission. */
 async function requestQuote(
-  { session, dialect }: OpenStack,
+  { session, dialect }: StartedStack,
   watch: Stopwatch,
   { server, settings }: Stage,
 ): Promise<void> {

@@ -2,8 +2,9 @@ import { TIMING_PAGES } from '../fixtures/sites/timing.ts'
 import type { Driver } from '../setup/dialects/driver.ts'
 import { withScope } from '../setup/process/scope.ts'
 import { Unsupported } from '../setup/dialects/session.ts'
+import { NO_DIALECT } from '../setup/dialects/open.ts'
 import type { Timer } from './comparison.ts'
-import { driverOf, expectText, look, NO_DIALECT, openStack, untilShown } from './open-stack.ts'
+import { driverOf, expectText, look, startStack, untilShown } from './open-stack.ts'
 import { PHASES } from './scoring/comparison.ts'
 import type { Stage } from './stage.ts'
 import type { Stopwatch } from './stopwatch.ts'
@@ -14,7 +15,7 @@ export async function stackTimer(id: string, stage: Stage): Promise<Timer> {
   return {
     iterate: (watch) =>
       withScope(async (scope) => {
-        const open = await openStack(stack, scope, watch, stage)
+        const open = await startStack(stack, scope, watch, stage)
         try {
           if (open.dialect) return await timeCalls(driverOf(open), watch, stage)
           for (const phase of PHASES.stack) if (!(phase in watch.attempt.ms)) watch.attempt.unable[phase] = NO_DIALECT

@@ -6,9 +6,9 @@ import { selectBrowsers } from '../setup/config/browser-selection.ts'
 import { withFixtureServer } from '../setup/config/fixture-server.ts'
 import type { Settings } from '../setup/config/load.ts'
 import type { BenchPlan } from './plan-schema.ts'
-import { installStack } from '../setup/stacks/install.ts'
-import { selectStacks } from '../setup/config/stack-selection.ts'
-import type { Stack, StackDefinition } from '../setup/stacks/stack.ts'
+import type { Stack } from '../setup/stacks/stack.ts'
+import { plannedStack, plannedDialect } from '../setup/config/planned-stacks.ts'
+import type { Dialect } from '../setup/dialects/dialect.ts'
 import { Stopwatch } from './stopwatch.ts'
 
 export const DEFAULT_BROWSERS = ['playwright', 'puppeteer', 'owl']
@@ -20,6 +20,11 @@ const LIVE_TARGET = { url: 'https://example.com', text: 'domain' }
 /** The page that browsers are timed on, and text that proves that they got it. */
 export function targetOf({ live }: Pick<Settings, 'live'>): { url: string; text: string } {
   return live ? LIVE_TARGET : LOCAL_TARGET
+}
+
+export interface DrivenStack {
+  stack: Stack
+  dialect: Dialect | undefined
 }
 
 /** What one cell is measured with. Nothing of it exists in a replay. */
@@ -48,15 +53,14 @@ export class Stage {
   }
 
   browser(id: string): Promise<Browser> {
-    return planned(selectBrowsers(this.settings, DEFAULT_BROWSERS), id).install()
+    const definition = selectBrowsers(this.settings, DEFAULT_BROWSERS).find((browser) => browser.id === id)
+    if (!definition) throw new Error(`${id} is in the plan, but no longer in the settings`)
+    return definition.install()
   }
 
-  stackDefinition(id: string): StackDefinition {
-    return planned(selectStacks(this.settings), id)
-  }
-
-  stack(id: string): Promise<Stack> {
-    return installStack(this.stackDefinition(id), this.settings)
+  async stack(id: string): Promise<DrivenStack> {
+    const { plan, settings } = this
+    return { stack: await plannedStack(id, settings), dialect: await plannedDialect(id, plan.stacks, settings) }
   }
 }
 
@@ -70,10 +74,4 @@ export function withStage<Value>(
     serveTimingPages(server.mount(SITE_ID))
     return work(new Stage(plan, settings, signal, server))
   })
-}
-
-function planned<Definition extends { id: string }>(definitions: Definition[], id: string): Definition {
-  const definition = definitions.find((candidate) => candidate.id === id)
-  if (!definition) throw new Error(`${id} is in the plan, but no longer in the settings`)
-  return definition
 }

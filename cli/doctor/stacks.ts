@@ -1,13 +1,13 @@
 import type { FixtureServer } from '../../fixtures/server.ts'
 import { fixtureServerFor } from '../../setup/config/fixture-server.ts'
 import type { Settings } from '../../setup/config/load.ts'
-import { dialectFor } from '../../setup/dialects/table.ts'
+import { dialectOf } from '../../setup/dialects/table.ts'
 import { differencesBetween } from '../../setup/stacks/differences.ts'
 import { installStack } from '../../setup/stacks/install.ts'
 import { type Probe, probeStack } from '../../setup/stacks/probe.ts'
-import { REACH_FIX } from '../../setup/stacks/reach.ts'
 import type { StackDefinition } from '../../setup/stacks/stack.ts'
 import { builtInStacks } from '../../setup/stacks/table.ts'
+import { REACH_FIX } from '../../setup/witnesses/reach.ts'
 import type { Finding } from './finding.ts'
 import { tryVerbs } from './verbs.ts'
 
@@ -74,7 +74,7 @@ async function* examineDialect(
   server: FixtureServer,
   settings: Settings,
 ): AsyncGenerator<Finding> {
-  const dialect = dialectFor(probe.tools_catalog ?? [], settings)
+  const dialect = dialectOf(probe, settings)
   if (!dialect) return
   const { working, broken, missing } = await tryVerbs(
     await installStack(definition, settings),

@@ -9,9 +9,10 @@ import { deadlineIn, untilAborted } from '../../setup/base/clock.ts'
 import { poll } from '../../setup/base/poll.ts'
 import { withScope } from '../../setup/process/scope.ts'
 import type { Dialect, Verbs } from '../../setup/dialects/dialect.ts'
-import { sessionOf, Unsupported } from '../../setup/dialects/session.ts'
+import { Unsupported } from '../../setup/dialects/session.ts'
 import type { Stack } from '../../setup/stacks/stack.ts'
-import { withClient, withTap } from '../../setup/stacks/tapped.ts'
+import { withTap } from '../../setup/stacks/tapped.ts'
+import { withOpenStack, verbsOf } from '../../setup/dialects/open.ts'
 import { type Trial, trials, UPLOAD } from './trials.ts'
 
 const SITE_ID = 'doctor'
@@ -64,8 +65,8 @@ export async function tryVerbs(
       await withScope((scope) => {
         writeFileSync(join(scope.work, UPLOAD.name), UPLOAD.content)
         const whole = deadlineIn(settings.probeTimeout * trials.length)
-        return withTap(stack, scope, (tap) =>
-          withClient(tap, scope, whole, (client) => untilOneFails(dialect.verbs(sessionOf(client)))),
+        return withTap(stack, scope, ({ connection }) =>
+          withOpenStack({ connection, dialect, scope, signal: whole }, (open) => untilOneFails(verbsOf(open))),
         )
       })
     }

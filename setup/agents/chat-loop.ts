@@ -7,8 +7,9 @@ import { isJson, type Json, parseJson, stringOf } from '../base/loose-json.ts'
 import { emptyReply, type Reply, type ToolCall } from '../witnesses/gateway/protocols/protocol.ts'
 import { readStream } from '../witnesses/gateway/stream.ts'
 import { now } from '../base/clock.ts'
-import { connect, type McpClient } from '../dialects/client.ts'
+import { type McpClient } from '../dialects/client.ts'
 import type { Content } from '../witnesses/tap/content.ts'
+import { openStack } from '../dialects/open.ts'
 import { type Agent, type Claim, emptyClaim, noHandshake } from './agent.ts'
 import { type Account, type ModelJob, throughGateway } from './model-agent.ts'
 
@@ -33,7 +34,7 @@ async function converse(job: ModelJob): Promise<Account> {
   const claim = emptyClaim()
   let client: McpClient | null
   try {
-    client = job.connection && (await connect(job.connection, job.scope, job.signal))
+    client = job.connection && (await openStack({ ...job, connection: job.connection })).client
   } catch (error) {
     return { claim, stop: noHandshake(error), endedAt: now() }
   }

@@ -1,10 +1,9 @@
 import type { ChildProcess } from 'node:child_process'
 import { once } from 'node:events'
 import { type AddressInfo, createServer } from 'node:net'
-import { setTimeout as sleep } from 'node:timers/promises'
 import { z } from 'zod'
-import { now } from '../base/clock.ts'
 import type { Scope } from '../process/scope.ts'
+import { poll } from '../base/poll.ts'
 import type { CdpEndpoint } from './browser.ts'
 
 const START_TIMEOUT_MS = 30_000
@@ -39,11 +38,10 @@ export async function serveCdp({ command, args, env, cwd }: CdpCommand, scope: S
   child.on('error', ({ message }) => (ended ??= `could not be started (${message})`))
   child.on('close', (code, signal) => (ended ??= `ended with ${signal ?? `code ${code}`} before it served CDP`))
 
-  const deadline = now() + START_TIMEOUT_MS
-  while (ended === undefined && now() < deadline) {
-    const endpoint = await resolveEndpoint({ url: `http://127.0.0.1:${port}` }).catch(() => sleep(POLL_MS))
-    if (endpoint) return { ...endpoint, stop: () => stop(child) }
-  }
+  const ask = async (): Promise<CdpEndpoint | null | undefined> =>
+    ended === undefined ? resolveEndpoint({ url: `http://127.0.0.1:${port}` }).catch(() => undefined) : null
+  const endpoint = await poll(ask, { timeoutMs: START_TIMEOUT_MS, everyMs: POLL_MS })
+  if (endpoint) return { ...endpoint, stop: () => stop(child) }
   const problem = ended ?? `served no CDP on port ${port} within ${START_TIMEOUT_MS / 1000} s`
   throw new Error(`${command} ${problem}${stderr && `: ${stderr.trim()}`}`)
 }

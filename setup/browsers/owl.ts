@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto'
-import { setTimeout as sleep } from 'node:timers/promises'
 import { z } from 'zod'
 import { VIEWPORT } from '../base/limits.ts'
+import { poll } from '../base/poll.ts'
 import { type BrowserFactory, NAVIGATION_TIMEOUT_MS, type Page, type PageOptions } from './browser.ts'
 import { connectOwl, type OwlApi } from './owl-api.ts'
 
@@ -88,7 +88,7 @@ async function evaluate(expression: string, run: (code: string) => Promise<unkno
     value.then((value) => (${slot} = { value }), (error) => (${slot} = { error: String(error) }))
     return JSON.stringify((${slot} = { pending: true }))
   })()`
-  for (;;) {
+  const ask = async (): Promise<{ value: unknown } | undefined> => {
     const reply = await run(code)
     const { pending, value, error } = read(
       settledSchema,
@@ -96,10 +96,10 @@ async function evaluate(expression: string, run: (code: string) => Promise<unkno
       'a value',
     )
     if (error !== undefined) throw new Error(error)
-    if (!pending) return value
-    await sleep(POLL_MS)
     code = `JSON.stringify(${slot} ?? { error: 'The page went away before its promise settled' })`
+    return pending ? undefined : { value }
   }
+  return (await poll(ask, { timeoutMs: Infinity, everyMs: POLL_MS }))?.value
 }
 
 function read<Value>(schema: z.ZodType<Value>, result: unknown, expected: string): Value {

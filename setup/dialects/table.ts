@@ -11,13 +11,28 @@ export interface DialectOptions {
   configFile: string | undefined
 }
 
-/** The first dialect whose tools the server lists, the user's own before the built-in ones. */
-export function dialectFor(
-  tools: { name?: unknown }[],
-  { config }: Pick<DialectOptions, 'config'>,
+type ToolList = { name?: unknown }[]
+
+/** The first dialect whose tools the server lists, the user's own before the built-in ones. Only the probe asks this. */
+export function matchDialect(tools: ToolList, options: Pick<DialectOptions, 'config'>): Dialect | undefined {
+  return spokenBy(tools, options)[0]
+}
+
+/** The dialect that a stack's probe settled on. Nothing if the probe found none. */
+export function dialectOf(
+  probe: { id: string; dialect: string | null; tools_catalog: ToolList | null },
+  options: Pick<DialectOptions, 'config'>,
 ): Dialect | undefined {
+  if (probe.dialect === null) return undefined
+  // The tools tell apart two dialects that share an id.
+  const dialect = spokenBy(probe.tools_catalog ?? [], options).find(({ id }) => id === probe.dialect)
+  if (dialect) return dialect
+  throw new Error(`The plan drives ${probe.id} by the dialect ${probe.dialect}, which is no longer in the config`)
+}
+
+function spokenBy(tools: ToolList, { config }: Pick<DialectOptions, 'config'>): Dialect[] {
   const names = new Set(tools.map(({ name }) => name))
-  return [...(config.dialects ?? []), ...builtInDialects].find((dialect) =>
+  return [...(config.dialects ?? []), ...builtInDialects].filter((dialect) =>
     dialect.tools.every((tool) => names.has(tool)),
   )
 }

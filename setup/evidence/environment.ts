@@ -1,10 +1,10 @@
-import { execFileSync } from 'node:child_process'
 import { existsSync, readFileSync } from 'node:fs'
 import os from 'node:os'
 import { join } from 'node:path'
 import { z } from 'zod'
 import { sourceRoot } from '../process/own-files.ts'
 import { sha256 } from '../base/hash.ts'
+import { runProgramSync } from '../process/run.ts'
 
 export const machineSchema = z.object({
   /** A hash of the host name, which tells machines apart without publishing their names. */
@@ -48,7 +48,7 @@ export function describeBuild(): Build {
 export function revisionOf(folder: string): string | null {
   try {
     const args = ['describe', '--always', '--dirty', '--abbrev=40', '--exclude=*']
-    return execFileSync('git', args, { cwd: folder, encoding: 'utf8', stdio: 'pipe' }).trim()
+    return runProgramSync('git', args, { cwd: folder, stdio: 'pipe' }).trim()
   } catch {
     return null
   }

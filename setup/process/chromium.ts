@@ -1,9 +1,10 @@
-import { execFile, execFileSync } from 'node:child_process'
+import { execFile } from 'node:child_process'
 import { accessSync, constants, existsSync, readFileSync, statSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { delimiter, dirname, join, resolve } from 'node:path'
 import { promisify } from 'node:util'
 import { messageOf, UsageError } from '../base/usage-error.ts'
+import { runProgramSync } from './run.ts'
 
 const COMMANDS = ['chromium', 'chromium-browser', 'google-chrome-stable', 'google-chrome']
 const USUAL_PLACES = [
@@ -72,7 +73,7 @@ export function installDebianPackages(...names: string[]): void {
   console.error(`Installing Debian's ${names.join(', ')} with apt-get…`)
   const env = { ...process.env, DEBIAN_FRONTEND: 'noninteractive' }
   for (const args of [['update'], ['install', '-y', ...names]]) {
-    execFileSync('apt-get', ['-qq', ...args], { env, stdio: ['ignore', 'ignore', 'inherit'] })
+    runProgramSync('apt-get', ['-qq', ...args], { env, stdio: ['ignore', 'ignore', 'inherit'] })
   }
 }
 
@@ -84,7 +85,7 @@ function installChromium(): void {
   if (isRootOnDebian()) return installDebianPackages('chromium')
   console.error("No Chromium was found. Downloading Playwright's build…")
   const cli = join(dirname(createRequire(import.meta.url).resolve('playwright/package.json')), 'cli.js')
-  execFileSync(process.execPath, [cli, 'install', '--no-shell', 'chromium'], { stdio: ['ignore', 2, 2] })
+  runProgramSync(process.execPath, [cli, 'install', '--no-shell', 'chromium'], { stdio: ['ignore', 2, 2] })
 }
 
 // A snap cannot use a profile in our temporary folder, and Ubuntu's chromium-browser is a script that starts the snap.

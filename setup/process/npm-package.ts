@@ -4,6 +4,7 @@ import { z } from 'zod'
 import { messageOf } from '../base/usage-error.ts'
 import { sha256 } from '../base/hash.ts'
 import { rememberResolved, resolvedLastTime, resolvedThisRun } from './resolved-specs.ts'
+import { runProgram } from './run.ts'
 
 export interface CacheOptions {
   cacheDir: string
@@ -98,7 +99,6 @@ export function atVersion(spec: string, version: string): string {
 }
 
 async function npmInstall(prefix: string, specs: string[], cwd: string, retries: number): Promise<void> {
-  const { execa } = await import('execa')
   const flags = [
     '--ignore-scripts',
     '--no-audit',
@@ -108,10 +108,12 @@ async function npmInstall(prefix: string, specs: string[], cwd: string, retries:
     '--package-lock',
     `--fetch-retries=${retries}`,
   ]
-  const result = await execa('npm', ['install', '--prefix', prefix, ...flags, '--', ...specs], { cwd, reject: false })
-  if (!result.failed) return
-  const reason = result.stderr.split('\n').filter((line) => line.startsWith('npm error'))
-  throw new Error(`npm could not install ${specs.join(' ')}: ${reason.slice(0, 2).join(' ') || result.shortMessage}`)
+  await runProgram('npm', ['install', '--prefix', prefix, ...flags, '--', ...specs], { cwd }).catch(
+    ({ stderr = '', shortMessage }: { stderr?: string; shortMessage: string }) => {
+      const reason = stderr.split('\n').filter((line) => line.startsWith('npm error'))
+      throw new Error(`npm could not install ${specs.join(' ')}: ${reason.slice(0, 2).join(' ') || shortMessage}`)
+    },
+  )
 }
 
 function folderFor(staging: string): string {

@@ -1,6 +1,6 @@
-import { execFileSync } from 'node:child_process'
 import { existsSync, readdirSync, readFileSync, readlinkSync } from 'node:fs'
 import { uptime } from 'node:os'
+import { runProgramSync } from './run.ts'
 
 export interface ProcessEntry {
   pid: number
@@ -69,8 +69,7 @@ function whileAlive(read: () => string): string {
 }
 
 function fromPs(): ProcessEntry[] {
-  const table = execFileSync('ps', ['-axww', '-o', 'pid=,ppid=,pgid=,tty=,state=,rss=,time=,etime=,command='], {
-    encoding: 'utf8',
+  const table = runProgramSync('ps', ['-axww', '-o', 'pid=,ppid=,pgid=,tty=,state=,rss=,time=,etime=,command='], {
     maxBuffer: 1 << 26,
   })
   return table.split('\n').flatMap((line) => {

@@ -9,14 +9,15 @@ import { readConversation } from '../witnesses/tap/conversation.ts'
 import { failureOf } from '../witnesses/tap/failure.ts'
 import type { Dialect } from '../dialects/dialect.ts'
 import { hashDialect } from '../dialects/hash.ts'
-import { sessionOf } from '../dialects/session.ts'
-import { dialectFor, type DialectOptions } from '../dialects/table.ts'
+import { matchDialect, type DialectOptions } from '../dialects/table.ts'
 import { installStack, type StackOptions } from './install.ts'
 import { withoutPlaces } from './launch.ts'
-import { checkReach, REACH_FIX, reachSchema, unknownReach } from './reach.ts'
+import { checkReach, unknownReach } from './reach.ts'
 import { launchSchema } from '../witnesses/tap/connection.ts'
+import { withOpenStack } from '../dialects/open.ts'
+import { REACH_FIX, reachSchema } from '../witnesses/reach.ts'
 import type { StackDefinition } from './stack.ts'
-import { withClient, withTap } from './tapped.ts'
+import { withTap } from './tapped.ts'
 import { versionSourceSchema } from './version.ts'
 
 export const probeSchema = z.object({
@@ -114,27 +115,30 @@ async function ask(
       const heard = (): ReturnType<typeof readConversation> => readConversation(tap.frames(startedAt))
       const deadline = deadlineIn(settings.probeTimeout)
       try {
-        return await withClient(tap, scope, deadline, async (client) => {
-          const { tools, instructions, server } = client
-          if (tools.length === 0) throw new Error('the server lists no tools')
-          const { connectedAt } = heard()
-          const dialect = dialectFor(tools, settings)
-          const visitor = { session: sessionOf(client), dialect, visit: definition.visit?.bind(definition) }
-          return {
-            version: stack.version ?? server?.version ?? null,
-            version_source: stack.versionSource ?? (server?.version ? 'server' : null),
-            server_version: server?.version ?? null,
-            transport: 'url' in tap.connection ? 'http' : 'stdio',
-            launch,
-            dialect: dialect?.id ?? null,
-            dialect_source: dialect ? sourceOf(dialect, settings) : null,
-            dialect_code_sha256: dialect ? await hashDialect(dialect, settings) : null,
-            handshake_ms: connectedAt === null ? null : roundMs(connectedAt),
-            ...(site ? await checkReach(visitor, site) : unknownReach('it was not checked')),
-            tools_catalog: tools,
-            server_instructions: instructions,
-          }
-        })
+        return await withOpenStack(
+          { connection: tap.connection, scope, signal: deadline },
+          async ({ client, session }) => {
+            const { tools, instructions, server } = client
+            if (tools.length === 0) throw new Error('the server lists no tools')
+            const { connectedAt } = heard()
+            const dialect = matchDialect(tools, settings)
+            const visitor = { session, dialect, visit: definition.visit?.bind(definition) }
+            return {
+              version: stack.version ?? server?.version ?? null,
+              version_source: stack.versionSource ?? (server?.version ? 'server' : null),
+              server_version: server?.version ?? null,
+              transport: 'url' in tap.connection ? 'http' : 'stdio',
+              launch,
+              dialect: dialect?.id ?? null,
+              dialect_source: dialect ? sourceOf(dialect, settings) : null,
+              dialect_code_sha256: dialect ? await hashDialect(dialect, settings) : null,
+              handshake_ms: connectedAt === null ? null : roundMs(connectedAt),
+              ...(site ? await checkReach(visitor, site) : unknownReach('it was not checked')),
+              tools_catalog: tools,
+              server_instructions: instructions,
+            }
+          },
+        )
       } catch (error) {
         const late = `the server did not list its tools within ${settings.probeTimeout} s (WIREBENCH_PROBE_TIMEOUT)`
         const reason =

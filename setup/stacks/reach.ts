@@ -1,36 +1,10 @@
-import { randomBytes } from 'node:crypto'
 import { z } from 'zod'
 import type { FixtureServer } from '../../fixtures/server.ts'
-import { messageOf } from '../base/usage-error.ts'
-import { poll } from '../base/poll.ts'
 import type { Dialect, Session, ToolInfo } from '../dialects/dialect.ts'
+import { type Reach, watchVisit } from '../witnesses/reach.ts'
 import type { StackDefinition } from './stack.ts'
 
-export const REACH_FIX =
-  'Set AGENTIC_FIXTURE_HOST or AGENTIC_FIXTURE_BASE_URL to an address of this machine that it can reach'
-
-/** Some servers answer before the page has loaded. */
-const GRACE_MS = 3000
 const PAGE_WITH_NO_NETWORK = 'data:text/html,<title>wirebench</title>'
-
-// The request is synchronous, so that it is over by the time that the page has loaded.
-const PAGE = `<!doctype html><title>wirebench</title><p>This stack reaches the fixture site.</p><script>
-const request = new XMLHttpRequest()
-request.open('GET', 'viewport/' + innerWidth + 'x' + innerHeight, false)
-request.send()
-</script>`
-
-export const reachSchema = z.object({
-  reaches_site: z
-    .boolean()
-    .nullable()
-    .describe('Whether it fetched a page of the fixture site. Null if that is unknown'),
-  reach_detail: z.string().nullable().describe('Why reaches_site is not true'),
-  user_agent: z.string().nullable().describe('As the site saw it'),
-  viewport: z.string().nullable().describe("WxH as a page's script saw it. Null if no script ran"),
-})
-
-export type Reach = z.infer<typeof reachSchema>
 
 type Visitor = { session: Session; dialect: Dialect | undefined } & Pick<StackDefinition, 'visit'>
 
@@ -44,25 +18,7 @@ export async function checkReach(visitor: Visitor, server: FixtureServer): Promi
   const open = openerOf(visitor)
   if (!open) return unknownReach('it has no dialect, and no tool that plainly opens a URL')
 
-  const id = `reach-${randomBytes(4).toString('hex')}`
-  const seen: Reach = { reaches_site: false, reach_detail: null, user_agent: null, viewport: null }
-  const { app } = server.mount(id)
-  app.get('/', (c) => {
-    Object.assign(seen, { reaches_site: true, user_agent: c.req.header('user-agent') ?? null })
-    return c.html(PAGE)
-  })
-  app.get('/viewport/:size{\\d+x\\d+}', (c) => c.text((seen.viewport = c.req.param('size'))))
-  let failure: string | undefined
-  try {
-    await open(`${server.origin}/${id}/`)
-    const isDone = (): boolean => seen.viewport !== null || seen.user_agent?.startsWith('Mozilla') === false
-    await poll(() => isDone() || undefined, { timeoutMs: GRACE_MS })
-  } catch (error) {
-    failure = messageOf(error).replaceAll(`${id}/`, '')
-  } finally {
-    server.unmount(id)
-  }
-
+  const { seen, failure } = await watchVisit(open, server)
   if (seen.reaches_site) return seen
   if (failure ? await blamesNetwork(open) : dialect || visit) {
     return { ...seen, reach_detail: `its browser did not reach ${server.origin}${failure ? ` (${failure})` : ''}` }

@@ -1,6 +1,5 @@
 import type { Scope } from '../process/scope.ts'
 import { startTap, type Tap } from '../witnesses/tap/tap.ts'
-import { connect, type McpClient } from '../dialects/client.ts'
 import type { Launch } from '../witnesses/tap/connection.ts'
 import type { Stack } from './stack.ts'
 
@@ -18,19 +17,4 @@ export function withTap<Value>(
       await tap.close()
     }
   })
-}
-
-/** Lends `work` a client of our own on a tap's connection. */
-export async function withClient<Value>(
-  tap: Pick<Tap, 'connection'>,
-  scope: Scope,
-  signal: AbortSignal,
-  work: (client: McpClient) => Promise<Value>,
-): Promise<Value> {
-  const client = await connect(tap.connection, scope, signal)
-  try {
-    return await work(client)
-  } finally {
-    await client.close()
-  }
 }

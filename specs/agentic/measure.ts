@@ -13,15 +13,15 @@ import { deadlineIn, now, roundMs, untilAborted } from '../../setup/base/clock.t
 import { ownModule } from '../../setup/process/own-files.ts'
 import { type Scope, withScope } from '../../setup/process/scope.ts'
 import { type Sampler, startSampler } from '../../setup/witnesses/sampler/sampler.ts'
-import { dialectFor } from '../../setup/dialects/table.ts'
+import { dialectOf } from '../../setup/dialects/table.ts'
 import { withTap } from '../../setup/stacks/tapped.ts'
-import type { Json } from '../../setup/base/loose-json.ts'
 import { readConversation } from '../../setup/witnesses/tap/conversation.ts'
 import type { Frame } from '../../setup/witnesses/tap/frames.ts'
 import type { Tap } from '../../setup/witnesses/tap/tap.ts'
 import type { Stop } from '../../setup/witnesses/stop.ts'
 import type { Script } from '../../setup/dialects/play.ts'
 import { loadAgent } from '../../setup/agents/table.ts'
+import type { Probe } from '../../setup/stacks/probe.ts'
 import type { CellFile } from './cell-file.ts'
 import type { Stage } from './stage.ts'
 
@@ -136,8 +136,9 @@ class Recording {
     const agent = await loadAgent(cell.agent)
     await agent.install(settings)
     const prompt = this.#fill(promptOf(plan, cell.block.task))
-    const tools = plan.stacks.find(({ id }) => id === cell.stack)?.tools_catalog ?? []
-    const script = this.#script(tools)
+    const probe = plan.stacks.find(({ id }) => id === cell.stack)
+    const tools = probe?.tools_catalog ?? []
+    const script = this.#script(probe)
 
     this.#startedOn = new Date()
     const startedAt = (this.#startedAt = now())
@@ -163,9 +164,9 @@ class Recording {
     if (deadline.aborted && claim.reply === null && stop?.outcome !== 'harness_error') this.#result.stop = late
   }
 
-  #script(tools: Json[]): Script | null {
+  #script(probe: Probe | undefined): Script | null {
     const { url, playbook } = this.#question
-    const dialect = dialectFor(tools, this.#job.settings)
+    const dialect = probe && dialectOf(probe, this.#job.settings)
     return url && playbook && dialect ? { url: this.#fill(url), playbook, dialect } : null
   }
 

@@ -16,6 +16,7 @@ import { selectStacks } from '../../setup/config/stack-selection.ts'
 import type { PlanSuite } from '../run/suite.ts'
 import type { Player } from '../../setup/agents/player.ts'
 import { probeStacks } from '../../setup/config/planned-stacks.ts'
+import { rotate } from '../../setup/base/rotate.ts'
 import { notesOnObstacles, notesOnTasks, pose, type Posed } from './pose.ts'
 import { hashesOf } from './task-hashes.ts'
 
@@ -127,9 +128,7 @@ function blocksOf(posed: Posed[], arms: PlannedArm[], runs: number): Block[] {
       const able = arms
         .filter(({ scripted, stack }) => (question.playbook || !scripted) && !obstacles.has(stack ?? ''))
         .map(armOf)
-      const turn = (index + run - 1) % able.length
-      if (able.length > 0)
-        blocks.push({ task: task.id, run, truth: truthOf(run), arms: [...able.slice(turn), ...able.slice(0, turn)] })
+      if (able.length > 0) blocks.push({ task: task.id, run, truth: truthOf(run), arms: rotate(able, index + run - 1) })
     }
   }
   return blocks

@@ -5,7 +5,7 @@ import { OWN_SHAPES } from '../../setup/config/own-tasks.ts'
 import { messageOf } from '../../setup/base/usage-error.ts'
 import type { AgenticPlan } from './plan-schema.ts'
 import type { Probe } from '../../setup/stacks/probe.ts'
-import { REACH_FIX } from '../../setup/stacks/reach.ts'
+import { REACH_FIX } from '../../setup/witnesses/reach.ts'
 
 const NO_PLAYBOOK = 'it has no playbook, so it needs a model. Set AGENTIC_BASE_URL and AGENTIC_MODEL'
 

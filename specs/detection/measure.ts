@@ -9,6 +9,7 @@ import { poll } from '../../setup/base/poll.ts'
 import { Unsupported } from '../../setup/dialects/session.ts'
 import type { Frame } from '../../setup/witnesses/tap/frames.ts'
 import { withFixtureServer } from '../../setup/config/fixture-server.ts'
+import type { Probe } from '../../setup/stacks/probe.ts'
 import { type Launch, SCREENSHOT } from './evidence.ts'
 import { hasFinished } from './scoring/creepjs.ts'
 import { launcherOf, type Tab } from './tab.ts'
@@ -30,8 +31,9 @@ export async function measureArm(
   creepjsUrl: string | null,
   settings: Settings,
   interrupt: AbortSignal,
+  stacks?: Probe[],
 ): Promise<EvidenceFiles> {
-  const withTab = await launcherOf(arm, settings)
+  const withTab = await launcherOf(arm, stacks, settings)
   const timeoutMs = Math.ceil(settings.probeTimeout * 1000)
   const launches: Launch[] = []
   const frames: Frame[] = []

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { probeSchema } from '../../setup/stacks/probe.ts'
 
 const detectionArmSchema = z.object({
   id: z.string(),
@@ -13,7 +14,12 @@ const detectionArmSchema = z.object({
   configured: z.boolean(),
 })
 
-export const detectionPlanSchema = z.object({ creepjs_url: z.string().nullable(), arms: z.array(detectionArmSchema) })
+export const detectionPlanSchema = z.object({
+  creepjs_url: z.string().nullable(),
+  arms: z.array(detectionArmSchema),
+  /** The stacks as they were probed. An older plan has none. */
+  stacks: z.array(probeSchema).optional(),
+})
 
 export type DetectionArm = z.infer<typeof detectionArmSchema>
 export type DetectionPlan = z.infer<typeof detectionPlanSchema>

@@ -21,7 +21,7 @@ export const plan: PlanSuite<DetectionPlan> = async (settings) => {
   const stacks = (await probeStacks(settings)).map(skipUnreached)
 
   const arms = [...browsers.flatMap(browserArms), ...stacks.map((stack) => stackArm(stack, browsers, settings.stacks))]
-  const details = { creepjs_url: settings.creepjsUrl ?? (settings.live ? OFFICIAL_CREEPJS : null), arms }
+  const details = { creepjs_url: settings.creepjsUrl ?? (settings.live ? OFFICIAL_CREEPJS : null), arms, stacks }
   refuseNamesakes(details)
   const running = arms.filter(({ skipped }) => !skipped)
   const versions = versionsOf(browsers, running)

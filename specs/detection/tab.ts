@@ -3,13 +3,13 @@ import type { Settings } from '../../setup/config/load.ts'
 import type { DetectionArm } from './plan-schema.ts'
 import { now } from '../../setup/base/clock.ts'
 import { withScope } from '../../setup/process/scope.ts'
-import type { McpClient } from '../../setup/dialects/client.ts'
-import { sessionOf, Unsupported } from '../../setup/dialects/session.ts'
-import { dialectFor } from '../../setup/dialects/table.ts'
-import { plannedStack } from '../../setup/config/planned-stacks.ts'
+import { Unsupported } from '../../setup/dialects/session.ts'
+import { plannedDialect, plannedStack } from '../../setup/config/planned-stacks.ts'
 import { opensPages } from '../../setup/stacks/reach.ts'
-import { withClient, withTap } from '../../setup/stacks/tapped.ts'
+import { withTap } from '../../setup/stacks/tapped.ts'
 import type { Frame } from '../../setup/witnesses/tap/frames.ts'
+import { withOpenStack, type OpenStack } from '../../setup/dialects/open.ts'
+import type { Probe } from '../../setup/stacks/probe.ts'
 import { detectionBrowsers } from './browsers.ts'
 
 const SCREEN = { width: 1920, height: 1080 }
@@ -25,8 +25,8 @@ export interface Tab {
 /** Launches the arm afresh, and lends `work` a tab in it. What a stack's tap saw is added to `frames`. */
 export type Launcher = (signal: AbortSignal, frames: Frame[], work: (tab: Tab) => Promise<void>) => Promise<void>
 
-export function launcherOf(arm: DetectionArm, settings: Settings): Promise<Launcher> {
-  return arm.kind === 'browser' ? browserLauncher(arm, settings) : stackLauncher(arm, settings)
+export function launcherOf(arm: DetectionArm, stacks: Probe[] | undefined, settings: Settings): Promise<Launcher> {
+  return arm.kind === 'browser' ? browserLauncher(arm, settings) : stackLauncher(arm, stacks, settings)
 }
 
 async function browserLauncher({ source, profile }: DetectionArm, settings: Settings): Promise<Launcher> {
@@ -44,24 +44,30 @@ async function browserLauncher({ source, profile }: DetectionArm, settings: Sett
     })
 }
 
-async function stackLauncher({ source }: DetectionArm, settings: Settings): Promise<Launcher> {
+async function stackLauncher(
+  { source }: DetectionArm,
+  stacks: Probe[] | undefined,
+  settings: Settings,
+): Promise<Launcher> {
   const stack = await plannedStack(source, settings)
+  const dialect = await plannedDialect(source, stacks, settings)
   const startedAt = now()
   return (signal, frames, work) =>
     withScope((scope) =>
       withTap(stack, scope, (tap) =>
-        withClient(tap, scope, signal, (client) => work(stackTab(client, settings))).finally(() => {
-          for (const frame of tap.frames(startedAt)) frames.push(frame)
-        }),
+        withOpenStack({ connection: tap.connection, dialect, scope, signal }, (open) => work(stackTab(open))).finally(
+          () => {
+            for (const frame of tap.frames(startedAt)) frames.push(frame)
+          },
+        ),
       ),
     )
 }
 
-function stackTab(client: McpClient, settings: Settings): Tab {
-  const session = sessionOf(client)
-  const verbs = dialectFor(client.tools, settings)?.verbs(session)
+function stackTab({ session, verbs }: OpenStack): Tab {
   return {
-    open: (url) => (verbs ? verbs.open(url) : session.call(client.tools.find(opensPages)?.name ?? 'navigate', { url })),
+    open: (url) =>
+      verbs ? verbs.open(url) : session.call(session.tools.find(opensPages)?.name ?? 'navigate', { url }),
     async text() {
       if (!verbs?.evaluate) throw new Unsupported("the stack has no way to run a script, and so to read CreepJS's text")
       // Each server quotes a value in its own way, and some repeat the script. Encoded, the text needs no quoting.

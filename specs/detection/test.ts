@@ -24,7 +24,8 @@ async function resultOf(arm: DetectionArm, detector: Detector, context: TestCont
   const stored = await run.evidenceOf(detectionCell(arm, detector), context, {
     score,
     redo: async (earlier) => (await run.score(earlier, score)).error !== null,
-    measure: async (settings, signal) => (await import('./measure.ts')).measureArm(arm, creepjsUrl, settings, signal),
+    measure: async (settings, signal) =>
+      (await import('./measure.ts')).measureArm(arm, creepjsUrl, settings, signal, run.drafted.stacks),
   })
   const result = detectorResultSchema.parse(await run.score(stored, score))
   context.task.meta.record = result

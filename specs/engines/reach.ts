@@ -2,9 +2,9 @@ import type { BrowserDefinition } from '../../setup/browsers/browser.ts'
 import type { BrowserProbe } from '../../setup/browsers/probe.ts'
 import { withBrowser } from '../../setup/browsers/use.ts'
 import type { Settings } from '../../setup/config/load.ts'
-import { REACH_FIX } from '../../setup/stacks/reach.ts'
 import { withFixtureServer } from '../../setup/config/fixture-server.ts'
 import { deadlineIn } from '../../setup/base/clock.ts'
+import { REACH_FIX, watchVisit } from '../../setup/witnesses/reach.ts'
 
 /** A remote browser with no route to the fixture site would fail every case, and the engine would get the blame. */
 export async function skipIfUnreached(
@@ -15,14 +15,12 @@ export async function skipIfUnreached(
   if (!probe.remote) return probe
   const browser = await definition.install()
   return withFixtureServer(settings, async (server) => {
-    const site = server.mount('reach')
-    site.app.get('/', (c) => c.html('<!doctype html><title>wirebench</title>'))
     const signal = deadlineIn(settings.probeTimeout)
     // Only the request matters. A browser that got here and then failed is measured, and fails its cases.
-    await withBrowser(browser, { signal }, async (running) =>
-      (await running.newPage()).goto(`${site.origin}${site.base}/`),
-    ).catch(() => {})
+    const open = (url: string): Promise<unknown> =>
+      withBrowser(browser, { signal }, async (running) => (await running.newPage()).goto(url))
+    const { seen } = await watchVisit(open, server)
     const reason = `it did not reach ${server.origin}. ${REACH_FIX}`
-    return site.events.length > 0 ? probe : { ...probe, skipped: true, reason }
+    return seen.reaches_site ? probe : { ...probe, skipped: true, reason }
   })
 }

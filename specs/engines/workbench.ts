@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises'
 import type { Site } from '../../fixtures/site.ts'
 import type { EnginesWorld } from '../../fixtures/sites/engines/world.ts'
 import type { Browser, Page, PageEvent, RunningBrowser } from '../../setup/browsers/browser.ts'
@@ -10,6 +9,7 @@ import type { Attempt, EngineCell, EnginesPlan, Work } from './plan-schema.ts'
 import { now, roundMs, untilAborted } from '../../setup/base/clock.ts'
 import type { Scope } from '../../setup/process/scope.ts'
 import { startSampler } from '../../setup/witnesses/sampler/sampler.ts'
+import { poll } from '../../setup/base/poll.ts'
 
 const LAUNCH_TIMEOUT_MS = 120_000
 const POLL_MS = 10
@@ -80,15 +80,17 @@ export class Workbench {
 
   /** The expression's first value that is not null. A page that is being replaced may throw meanwhile. */
   async observe(page: Pick<Page, 'evaluate'>, expression: string): Promise<unknown> {
-    const deadline = now() + this.job.plan.page_timeout_ms
+    const { plan, signal } = this.job
     let problem = 'the page never finished its work'
-    while (now() < deadline && !this.job.signal.aborted) {
-      const value = await this.inTime(page.evaluate(expression)).catch(
-        (error: unknown) => void (problem = messageOf(error)),
-      )
-      if (value != null) return value
-      await sleep(POLL_MS)
-    }
+    // Null ends the wait with no value.
+    const ask = async (): Promise<unknown> =>
+      signal.aborted
+        ? null
+        : ((await this.inTime(page.evaluate(expression)).catch(
+            (error: unknown) => void (problem = messageOf(error)),
+          )) ?? undefined)
+    const value = await poll(ask, { timeoutMs: plan.page_timeout_ms, everyMs: POLL_MS })
+    if (value != null) return value
     throw new DOMException(problem, 'TimeoutError')
   }
 

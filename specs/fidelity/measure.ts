@@ -4,9 +4,10 @@ import type { EvidenceFiles } from '../../setup/evidence/cell-folder.ts'
 import type { FidelityProbe } from './plan-schema.ts'
 import { deadlineIn, now } from '../../setup/base/clock.ts'
 import { withScope } from '../../setup/process/scope.ts'
-import { plannedStack } from '../../setup/config/planned-stacks.ts'
+import { plannedDialect, plannedStack } from '../../setup/config/planned-stacks.ts'
 import { withTap } from '../../setup/stacks/tapped.ts'
 import { withFixtureServer } from '../../setup/config/fixture-server.ts'
+import type { Probe } from '../../setup/stacks/probe.ts'
 import { act } from './act.ts'
 import { isolate } from './isolate.ts'
 import { readHiddenText, readPage } from './read.ts'
@@ -18,14 +19,16 @@ export async function measureProbe(
   probe: FidelityProbe,
   settings: Settings,
   interrupt: AbortSignal,
+  stacks?: Probe[],
 ): Promise<EvidenceFiles> {
   const stack = await plannedStack(stackId, settings)
+  const dialect = await plannedDialect(stackId, stacks, settings)
   return withFixtureServer(settings, (server) =>
     withScope((scope) =>
       withTap(stack, scope, async (tap) => {
         const deadline = deadlineIn(settings.probeTimeout)
         const site = server.mount(probe.id, now)
-        const recorder = new Recorder({ tap, site, scope, settings, signal: AbortSignal.any([interrupt, deadline]) })
+        const recorder = new Recorder({ tap, site, scope, dialect, signal: AbortSignal.any([interrupt, deadline]) })
         await run(recorder, probe, settings.seed).catch((error: unknown) => {
           const late = `it did not finish within ${settings.probeTimeout} s (WIREBENCH_PROBE_TIMEOUT)`
           recorder.file.error = deadline.aborted ? late : messageOf(error)

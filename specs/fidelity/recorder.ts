@@ -1,15 +1,13 @@
 import { Stuck } from '../../fixtures/playbook/stuck.ts'
 import type { Site } from '../../fixtures/site.ts'
-import type { Settings } from '../../setup/config/load.ts'
 import type { EvidenceFiles } from '../../setup/evidence/cell-folder.ts'
 import { now, roundMs } from '../../setup/base/clock.ts'
 import { poll } from '../../setup/base/poll.ts'
 import type { Scope } from '../../setup/process/scope.ts'
-import type { Verbs } from '../../setup/dialects/dialect.ts'
-import { sessionOf, Unsupported } from '../../setup/dialects/session.ts'
-import { dialectFor } from '../../setup/dialects/table.ts'
-import { withClient } from '../../setup/stacks/tapped.ts'
+import type { Dialect, Verbs } from '../../setup/dialects/dialect.ts'
+import { Unsupported } from '../../setup/dialects/session.ts'
 import type { Tap } from '../../setup/witnesses/tap/tap.ts'
+import { withOpenStack, verbsOf } from '../../setup/dialects/open.ts'
 import type { ProbeFile, Step } from './evidence.ts'
 
 const REPORT_TIMEOUT_MS = 15_000
@@ -18,7 +16,7 @@ interface Parts {
   tap: Tap
   site: Site
   scope: Scope
-  settings: Settings
+  dialect: Dialect | undefined
   signal: AbortSignal
 }
 
@@ -30,25 +28,24 @@ export class Recorder {
   readonly signal: AbortSignal
   readonly url: string
   readonly file: ProbeFile = { steps: [], error: null, home: null }
-  #settings: Settings
+  #dialect: Dialect | undefined
   #startedAt = now()
 
-  constructor({ tap, site, scope, settings, signal }: Parts) {
+  constructor({ tap, site, scope, dialect, signal }: Parts) {
     this.tap = tap
     this.site = site
     this.scope = scope
     this.signal = signal
     this.url = `${site.origin}${site.base}/`
-    this.#settings = settings
+    this.#dialect = dialect
   }
 
   /** Lends `work` a new client. Over stdio, each client starts the server anew. */
   withVerbs(work: (verbs: Verbs) => Promise<void>): Promise<void> {
-    return withClient(this.tap, this.scope, this.signal, (client) => {
-      const dialect = dialectFor(client.tools, this.#settings)
-      if (!dialect) throw new Error('its tools no longer match a dialect')
-      return work(dialect.verbs(sessionOf(client)))
-    })
+    const { tap, scope, signal } = this
+    return withOpenStack({ connection: tap.connection, dialect: this.#dialect, scope, signal }, (open) =>
+      work(verbsOf(open)),
+    )
   }
 
   /** Says whether the step succeeded. A step that the stack refused or cannot take is a finding, and ends nothing. */

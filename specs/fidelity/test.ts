@@ -40,7 +40,7 @@ async function probed(stack: string, probe: FidelityProbe, context: TestContext)
   const stored = await run.evidenceOf(probeCell(stack, probe), context, {
     score,
     measure: async (settings, signal) =>
-      (await import('./measure.ts')).measureProbe(stack, probeIn(run.drafted), settings, signal),
+      (await import('./measure.ts')).measureProbe(stack, probeIn(run.drafted), settings, signal, run.drafted.stacks),
   })
   return keep(await run.score(stored, score), stored, context)
 }

@@ -7,6 +7,7 @@ import { withScope } from '../../process/scope.ts'
 import type { Agent } from '../agent.ts'
 import type { Stop } from '../../witnesses/stop.ts'
 import type { Connection } from '../../witnesses/tap/connection.ts'
+import { runProgram } from '../../process/run.ts'
 import { agentFailed, denied, patienceSeconds, type Program, programAgent } from './program.ts'
 
 const SWITCHED_OFF = [
@@ -107,6 +108,5 @@ function stopIn({ is_error, result, errors, permission_denials }: Json): Stop | 
 async function placeBinary({ dir }: InstalledPackage): Promise<void> {
   const script = join(dir, 'install.cjs')
   if (!existsSync(script)) return
-  const { execa } = await import('execa')
-  await withScope((scope) => execa(process.execPath, [script], { cwd: dir, env: scope.env(), extendEnv: false }))
+  await withScope((scope) => runProgram(process.execPath, [script], { cwd: dir, env: scope.env() }))
 }

@@ -1,12 +1,13 @@
 import { Stuck } from '../../../fixtures/playbook/stuck.ts'
 import { describeBuild } from '../../evidence/environment.ts'
 import { now } from '../../base/clock.ts'
-import { connect, type McpClient } from '../../dialects/client.ts'
+import type { McpClient } from '../../dialects/client.ts'
 import { sessionOf } from '../../dialects/session.ts'
 import { type Agent, type AgentJob, type AgentResult, emptyClaim, noHandshake } from '../agent.ts'
 import type { DriverOptions } from '../../dialects/driver.ts'
 import { play } from '../../dialects/play.ts'
 import type { Stop } from '../../witnesses/stop.ts'
+import { openStack } from '../../dialects/open.ts'
 
 export const scripted: Agent = scriptedAgent('scripted', {})
 export const scriptedPerField: Agent = scriptedAgent('scripted-per-field', { perField: true })
@@ -25,7 +26,7 @@ async function run(
   const claim = emptyClaim()
   let client: McpClient
   try {
-    client = await connect(connection, scope, signal)
+    client = (await openStack({ connection, scope, signal })).client
   } catch (error) {
     return { claim, stop: noHandshake(error), prompt, endedAt: now() }
   }

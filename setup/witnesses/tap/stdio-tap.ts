@@ -1,4 +1,5 @@
 // A program of its own: an agent starts it as if it were the MCP server. Its one argument is a private launch file.
+// oxlint-disable-next-line no-restricted-imports -- This is a program of its own, which a scope has started.
 import { spawn } from 'node:child_process'
 import { openSync, readFileSync, writevSync } from 'node:fs'
 import { constants } from 'node:os'

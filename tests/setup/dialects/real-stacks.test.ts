@@ -12,13 +12,14 @@ import { defineTask, SITE } from '../../../fixtures/tasks/task.ts'
 import { play } from '../../../setup/dialects/play.ts'
 import { withScope } from '../../../setup/process/scope.ts'
 import { sessionOf } from '../../../setup/dialects/session.ts'
-import { dialectFor } from '../../../setup/dialects/table.ts'
+import { matchDialect } from '../../../setup/dialects/table.ts'
 import { installStack } from '../../../setup/stacks/install.ts'
 import { selectStacks } from '../../../setup/config/stack-selection.ts'
-import { withClient, withTap } from '../../../setup/stacks/tapped.ts'
+import { withTap } from '../../../setup/stacks/tapped.ts'
 import { grade } from '../../../specs/agentic/scoring/grade.ts'
 import { FULL_CHROMIUM } from '../../support/quick-chromium.ts'
 import { test } from '../../support/workspace.ts'
+import { withOpenStack } from '../../../setup/dialects/open.ts'
 
 const PAGE = html`<style>p{display:none}#menu:hover~p{display:block}</style><button id="menu">Menu</button>
 <input aria-label="Word" onkeydown="if (event.key === 'Escape') setTimeout(() => (this.value += confirm('Sure?') ? 'yes' : 'no'), 1500)">
@@ -66,7 +67,7 @@ test.for([
       const [{ url, playbook, files = {} }, world, site] = [task.question(1), task.world(1, 1), server.mount(task.id)]
       world.serve(site)
       for (const [name, content] of Object.entries(files)) writeFileSync(join(scope.work, name), content)
-      const script = { url: url.replace(SITE, server.origin), playbook, dialect: dialectFor(client.tools, settings) }
+      const script = { url: url.replace(SITE, server.origin), playbook, dialect: matchDialect(client.tools, settings) }
       const { reply, stop } = await play(script, sessionOf(client))
       const { outcome, detail } = grade(world.rules, {
         reply,
@@ -79,7 +80,9 @@ test.for([
   }
   await withScope((scope) =>
     withTap(stack, scope, (tap) =>
-      withClient(tap, scope, AbortSignal.timeout(110_000), (client) => playAll(client, scope)),
+      withOpenStack({ connection: tap.connection, scope, signal: AbortSignal.timeout(110_000) }, ({ client }) =>
+        playAll(client, scope),
+      ),
     ),
   ).finally(server.close)
 })

@@ -8,12 +8,12 @@ import { countTokens } from '../../../../setup/evidence/tokens.ts'
 import { withScope } from '../../../../setup/process/scope.ts'
 import { installStack } from '../../../../setup/stacks/install.ts'
 import { playwright } from '../../../../setup/stacks/playwright.ts'
-import { withClient } from '../../../../setup/stacks/tapped.ts'
 import { readConversation } from '../../../../setup/witnesses/tap/conversation.ts'
 import { failureOf } from '../../../../setup/witnesses/tap/failure.ts'
 import { startTap } from '../../../../setup/witnesses/tap/tap.ts'
 import { playwrightOverHttp } from '../../../support/stacks.ts'
 import { test } from '../../../support/workspace.ts'
+import { withOpenStack } from '../../../../setup/dialects/open.ts'
 
 async function tapped(handle, work) {
   const upstream = createServer(handle).listen(0, '127.0.0.1')
@@ -140,11 +140,14 @@ test('real Playwright MCP gives the same counts through either tap', async ({ wo
     withScope((scope) =>
       stack.use(scope, async (launch) => {
         const tap = await startTap(await reach(launch, scope), scope)
-        await withClient(tap, scope, AbortSignal.timeout(100_000), async (client) => {
-          await client.call('browser_navigate', { url: `${server.origin}/shop/` })
-          await client.call('browser_snapshot', {})
-          await client.call('browser_take_screenshot', {})
-        })
+        await withOpenStack(
+          { connection: tap.connection, scope, signal: AbortSignal.timeout(100_000) },
+          async ({ client }) => {
+            await client.call('browser_navigate', { url: `${server.origin}/shop/` })
+            await client.call('browser_snapshot', {})
+            await client.call('browser_take_screenshot', {})
+          },
+        )
         await tap.close()
         const { calls, tools } = readConversation(tap.frames(0))
         const { payload, steps } = await countPayload(calls, countTokens)

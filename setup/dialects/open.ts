@@ -1,0 +1,52 @@
+import type { Scope } from '../process/scope.ts'
+import type { Connection, Launch } from '../witnesses/tap/connection.ts'
+import { connect, type McpClient } from './client.ts'
+import type { Dialect, Session, Verbs } from './dialect.ts'
+import { sessionOf } from './session.ts'
+
+export const NO_DIALECT = 'no dialect matches its tools, so it cannot be driven without a model'
+
+export interface OpenStack {
+  client: McpClient
+  session: Session
+  /** Nothing for a stack that has no dialect. */
+  verbs: Verbs | undefined
+}
+
+interface Opening {
+  /** A tap, or the stack itself. Over stdio, each opening starts the server anew. */
+  connection: Connection | Launch
+  dialect?: Dialect
+  scope: Scope
+  signal: AbortSignal
+}
+
+/** Lends `work` an open stack. */
+export async function withOpenStack<Value>(
+  opening: Opening,
+  work: (open: OpenStack) => Promise<Value>,
+): Promise<Value> {
+  const open = await openStack(opening)
+  try {
+    return await work(open)
+  } finally {
+    await open.client.close()
+  }
+}
+
+/** Connects to a stack, and gives the means to drive it. The caller closes its client. */
+export async function openStack({ connection, dialect, scope, signal }: Opening): Promise<OpenStack> {
+  const client = await connect(connection, scope, signal)
+  try {
+    const session = sessionOf(client)
+    return { client, session, verbs: dialect?.verbs(session) }
+  } catch (error) {
+    await client.close()
+    throw error
+  }
+}
+
+export function verbsOf({ verbs }: Pick<OpenStack, 'verbs'>): Verbs {
+  if (!verbs) throw new Error(NO_DIALECT)
+  return verbs
+}
