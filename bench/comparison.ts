@@ -1,7 +1,7 @@
 import { rotate } from '../setup/base/rotate.ts'
 import { type CellOf, twinOf } from './plan-schema.ts'
 import type { Samples } from './evidence.ts'
-import type { Stage } from './stage.ts'
+import type { Rig } from './rig.ts'
 import type { Stopwatch } from './stopwatch.ts'
 
 /** One arm of a comparison, ready to be timed. */
@@ -12,23 +12,23 @@ export interface Timer {
   close?(): Promise<void>
 }
 
-export type TimerFactory = (id: string, stage: Stage) => Promise<Timer>
+export type TimerFactory = (id: string, rig: Rig) => Promise<Timer>
 
 /** Gives each arm one iteration in turn, so that whatever drifts on the machine falls on all of them alike. */
 export async function measureComparison(
   { arms, twin }: CellOf<'comparison'>,
   timerOf: TimerFactory,
-  stage: Stage,
+  rig: Rig,
 ): Promise<Samples<'comparison'>> {
   const timers: [arm: string, timer: Timer][] = []
   const samples: Samples<'comparison'> = []
   try {
-    for (const id of arms) timers.push([id, await timerOf(id, stage)])
-    if (twin) timers.push([twinOf(twin), await timerOf(twin, stage)])
-    for (const [, timer] of timers) if (timer.needsWarmUp) await stage.stopwatch().run(timer.iterate)
-    for (let iteration = 1; iteration <= stage.plan.iterations; iteration++) {
+    for (const id of arms) timers.push([id, await timerOf(id, rig)])
+    if (twin) timers.push([twinOf(twin), await timerOf(twin, rig)])
+    for (const [, timer] of timers) if (timer.needsWarmUp) await rig.stopwatch().run(timer.iterate)
+    for (let iteration = 1; iteration <= rig.plan.iterations; iteration++) {
       for (const [arm, timer] of orderOf(timers, iteration))
-        samples.push({ arm, iteration, ...(await stage.stopwatch().run(timer.iterate)) })
+        samples.push({ arm, iteration, ...(await rig.stopwatch().run(timer.iterate)) })
     }
     return samples
   } finally {

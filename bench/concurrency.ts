@@ -4,23 +4,23 @@ import { Scope } from '../setup/process/scope.ts'
 import { startSampler } from '../setup/witnesses/sampler/sampler.ts'
 import type { Samples } from './evidence.ts'
 import { hasRun, misfitOf, noteMemory } from './memory-fit.ts'
-import { Session, withSessions } from './sessions.ts'
-import type { Stage } from './stage.ts'
+import { BenchSession, withSessions } from './sessions.ts'
+import type { Rig } from './rig.ts'
 
-export async function measureLevel(cell: CellOf<'level'>, stage: Stage): Promise<Samples<'level'>> {
+export async function measureLevel(cell: CellOf<'level'>, rig: Rig): Promise<Samples<'level'>> {
   if (cell.unable) return { skipped: cell.unable }
   // One session that is not kept shows what a session needs, and warms up the library as the other parts would have.
-  if (!hasRun(cell)) await runSessions({ ...cell, sessions: 1 }, stage)
+  if (!hasRun(cell)) await runSessions({ ...cell, sessions: 1 }, rig)
   const misfit = misfitOf(cell, cell.sessions)
-  return misfit ? { skipped: misfit } : runSessions(cell, stage)
+  return misfit ? { skipped: misfit } : runSessions(cell, rig)
 }
 
 /** All sessions start at once, and none closes until the last is done, so the peak is that of the whole level. */
-function runSessions(cell: CellOf<'level'>, stage: Stage): Promise<Samples<'level'>> {
-  const tasks = cell.unit === 'stack' ? stage.settings.sessionTasks : 1
-  return withSessions(cell, stage, async (start, shared) => {
+function runSessions(cell: CellOf<'level'>, rig: Rig): Promise<Samples<'level'>> {
+  const tasks = cell.unit === 'stack' ? rig.settings.sessionTasks : 1
+  return withSessions(cell, rig, async (start, shared) => {
     const users = Array.from({ length: cell.sessions }, () => ({
-      session: new Session(stage, tasks),
+      session: new BenchSession(rig, tasks),
       scope: new Scope(),
     }))
     const sampler = await startSampler([...shared, ...users.map(({ scope }) => scope)])

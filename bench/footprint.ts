@@ -6,19 +6,19 @@ import { startSampler } from '../setup/witnesses/sampler/sampler.ts'
 import type { Samples } from './evidence.ts'
 import { packageBytesOf, programBytes } from './install-size.ts'
 import { noteMemory } from './memory-fit.ts'
-import { Session, withSessions } from './sessions.ts'
-import type { Stage } from './stage.ts'
+import { BenchSession, withSessions } from './sessions.ts'
+import type { Rig } from './rig.ts'
 
 const SETTLE = { windowMs: 400, quietCpuMs: 20, maxWindows: 12 }
 
 /** One session with no other browser of ours running, since PSS shares a page out among all who map it. */
-export async function measureFootprint(cell: CellOf<'footprint'>, stage: Stage): Promise<Samples<'footprint'>> {
+export async function measureFootprint(cell: CellOf<'footprint'>, rig: Rig): Promise<Samples<'footprint'>> {
   if (cell.unable) return { skipped: cell.unable }
-  const { settings, signal } = stage
-  const package_bytes = await packageBytesOf(cell, stage)
-  return withSessions(cell, stage, (start) =>
+  const { settings, signal } = rig
+  const package_bytes = await packageBytesOf(cell, rig)
+  return withSessions(cell, rig, (start) =>
     withScope(async (scope) => {
-      const session = new Session(stage, 1 + settings.sessionTasks)
+      const session = new BenchSession(rig, 1 + settings.sessionTasks)
       const sampler = await startSampler([scope])
       try {
         await session.start(start, scope)

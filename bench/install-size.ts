@@ -5,16 +5,16 @@ import { z } from 'zod'
 import type { CellOf } from './plan-schema.ts'
 import { installPackage } from '../setup/process/npm-package.ts'
 import { plannedDefinition } from '../setup/config/planned-stacks.ts'
-import type { Stage } from './stage.ts'
+import type { Rig } from './rig.ts'
 
 const names = z.record(z.string(), z.string()).default({})
 const manifestSchema = z.object({ dependencies: names, optionalDependencies: names })
 
 /** A stack's npm package, or the library that drives a browser. Null for a stack that does not come from npm. */
-export async function packageBytesOf({ unit, arm }: CellOf<'footprint'>, stage: Stage): Promise<number | null> {
-  if (unit !== 'stack') return packageBytes(findPackage((await stage.browser(arm)).client, import.meta.dirname))
-  const spec = plannedDefinition(arm, stage.settings).package
-  return spec ? packageBytes((await installPackage(spec, stage.settings)).dir) : null
+export async function packageBytesOf({ unit, arm }: CellOf<'footprint'>, rig: Rig): Promise<number | null> {
+  if (unit !== 'stack') return packageBytes(findPackage((await rig.browser(arm)).client, import.meta.dirname))
+  const spec = plannedDefinition(arm, rig.settings).package
+  return spec ? packageBytes((await installPackage(spec, rig.settings)).dir) : null
 }
 
 /** The files of a package and of all that it depends on, each counted once. */

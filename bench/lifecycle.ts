@@ -3,21 +3,21 @@ import { closeQuietly } from '../setup/browsers/use.ts'
 import { withScope } from '../setup/process/scope.ts'
 import type { Timer } from './comparison.ts'
 import { shareBrowser } from './shared-browser.ts'
-import type { Stage } from './stage.ts'
+import type { Rig } from './rig.ts'
 import type { Stopwatch } from './stopwatch.ts'
 import { Visit } from './visit.ts'
 
 /** Each iteration starts a new process with a new profile, and ends it. */
-export async function processTimer(id: string, stage: Stage): Promise<Timer> {
-  const browser = await stage.browser(id)
+export async function processTimer(id: string, rig: Rig): Promise<Timer> {
+  const browser = await rig.browser(id)
   return {
     // The library runs in our process, where its first use is slower than any later one.
     needsWarmUp: true,
     iterate: (watch) =>
       withScope(async (scope) => {
-        const visit = new Visit(stage)
+        const visit = new Visit(rig)
         const { running, page } = await watch.time('browser_launch', async () => {
-          const running = await browser.launch(scope, { headful: stage.plan.headful })
+          const running = await browser.launch(scope, { headful: rig.plan.headful })
           return { running, page: await running.newPage({ onEvent: visit.onEvent }) }
         })
         await visit.run(page, watch)
@@ -28,13 +28,13 @@ export async function processTimer(id: string, stage: Stage): Promise<Timer> {
 }
 
 /** Each iteration opens a new context in a browser that runs throughout. */
-export async function contextTimer(id: string, stage: Stage): Promise<Timer> {
-  const browser = await stage.browser(id)
-  const { running, close } = await shareBrowser(browser, stage)
+export async function contextTimer(id: string, rig: Rig): Promise<Timer> {
+  const browser = await rig.browser(id)
+  const { running, close } = await shareBrowser(browser, rig)
   return {
     // A remote engine has served others before, so a local one gets to serve a page too.
     needsWarmUp: true,
-    iterate: async (watch) => contextCycle(browser, await running, watch, stage),
+    iterate: async (watch) => contextCycle(browser, await running, watch, rig),
     close,
   }
 }
@@ -43,9 +43,9 @@ async function contextCycle(
   { hasEvents }: Browser,
   running: RunningBrowser,
   watch: Stopwatch,
-  stage: Stage,
+  rig: Rig,
 ): Promise<void> {
-  const visit = new Visit(stage)
+  const visit = new Visit(rig)
   const page = await watch.time('context_creation', () => running.newPage({ onEvent: visit.onEvent }))
   await visit.run(page, watch).catch(async (error: unknown) => {
     await closeQuietly(page)

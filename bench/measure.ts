@@ -7,7 +7,7 @@ import { measureLevel } from './concurrency.ts'
 import { measureFootprint } from './footprint.ts'
 import { contextTimer, processTimer } from './lifecycle.ts'
 import { stackTimer } from './stack-calls.ts'
-import { type Stage, withStage } from './stage.ts'
+import { type Rig, withRig } from './rig.ts'
 
 const TIMERS: Record<Unit, TimerFactory> = { process: processTimer, context: contextTimer, stack: stackTimer }
 
@@ -19,11 +19,11 @@ export async function measureCell(
   signal: AbortSignal,
 ): Promise<EvidenceFiles> {
   const [before] = loadavg()
-  const samples = await withStage(plan, settings, signal, (stage) => samplesOf(cell, stage))
+  const samples = await withRig(plan, settings, signal, (rig) => samplesOf(cell, rig))
   return { 'samples.json': samples, 'load.json': { before, after: loadavg()[0] } }
 }
 
-function samplesOf(cell: BenchCell, stage: Stage): Promise<unknown> {
-  if (cell.part === 'comparison') return measureComparison(cell, TIMERS[cell.unit], stage)
-  return cell.part === 'level' ? measureLevel(cell, stage) : measureFootprint(cell, stage)
+function samplesOf(cell: BenchCell, rig: Rig): Promise<unknown> {
+  if (cell.part === 'comparison') return measureComparison(cell, TIMERS[cell.unit], rig)
+  return cell.part === 'level' ? measureLevel(cell, rig) : measureFootprint(cell, rig)
 }

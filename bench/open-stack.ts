@@ -5,7 +5,7 @@ import type { Scope } from '../setup/process/scope.ts'
 import type { Dialect } from '../setup/dialects/dialect.ts'
 import { openStack, type OpenStack, verbsOf } from '../setup/dialects/open.ts'
 import { poll } from '../setup/base/poll.ts'
-import type { DrivenStack, Stage } from './stage.ts'
+import type { DrivenStack, Rig } from './rig.ts'
 import type { Stopwatch } from './stopwatch.ts'
 
 const PATIENCE_MS = 5000
@@ -20,7 +20,7 @@ export async function startStack(
   { stack, dialect }: DrivenStack,
   scope: Scope,
   watch: Stopwatch,
-  { signal }: Stage,
+  { signal }: Rig,
 ): Promise<StartedStack> {
   const opened = Promise.withResolvers<StartedStack>()
   const released = Promise.withResolvers<void>()

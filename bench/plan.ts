@@ -14,7 +14,7 @@ import type { StackDefinition } from '../setup/stacks/stack.ts'
 import type { PlanSuite } from '../specs/run/suite.ts'
 import { NO_DIALECT } from '../setup/dialects/open.ts'
 import { cellsOf, type Entrant } from './cells.ts'
-import { DEFAULT_BROWSERS, targetOf } from './stage.ts'
+import { DEFAULT_BROWSERS, targetOf } from './rig.ts'
 
 const NO_WINDOW = 'a stack decides for itself whether to show a window, and this run is headful'
 

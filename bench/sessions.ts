@@ -9,7 +9,7 @@ import { NO_DIALECT } from '../setup/dialects/open.ts'
 import type { SessionLog } from './evidence.ts'
 import { driverOf, look, type StartedStack, startStack } from './open-stack.ts'
 import { shareBrowser } from './shared-browser.ts'
-import type { DrivenStack, Stage } from './stage.ts'
+import type { DrivenStack, Rig } from './rig.ts'
 import type { Stopwatch } from './stopwatch.ts'
 import { Visit } from './visit.ts'
 
@@ -20,26 +20,26 @@ type Closable = { close(): Promise<void> }
 type Start = (scope: Scope, watch: Stopwatch, open: Closable[]) => Promise<Task>
 
 /** One user of an arm. It stays open after its tasks, so that the sampler still finds it. */
-export class Session {
+export class BenchSession {
   readonly log: SessionLog
-  #stage: Stage
+  #rig: Rig
   #open: Closable[] = []
   #task: Task | undefined
 
-  constructor(stage: Stage, plannedTasks: number) {
-    this.#stage = stage
-    this.log = { start: stage.stopwatch().attempt, tasks: [], planned_tasks: plannedTasks }
+  constructor(rig: Rig, plannedTasks: number) {
+    this.#rig = rig
+    this.log = { start: rig.stopwatch().attempt, tasks: [], planned_tasks: plannedTasks }
   }
 
   async start(start: Start, scope: Scope): Promise<void> {
-    this.log.start = await this.#stage
+    this.log.start = await this.#rig
       .stopwatch()
       .run(async (watch) => (this.#task = await start(scope, watch, this.#open)))
   }
 
   async work(tasks: number = this.log.planned_tasks): Promise<void> {
     for (let done = 0; this.#task && done < tasks; done++)
-      this.log.tasks.push(await this.#stage.stopwatch().run(this.#task))
+      this.log.tasks.push(await this.#rig.stopwatch().run(this.#task))
   }
 
   async close(): Promise<void> {
@@ -50,27 +50,27 @@ export class Session {
 /** Lends `work` the way to start an arm's sessions, and the scopes of whatever they share. */
 export async function withSessions<Value>(
   { unit, arm }: { unit: Unit; arm: string },
-  stage: Stage,
+  rig: Rig,
   work: (start: Start, shared: Scope[]) => Promise<Value>,
 ): Promise<Value> {
-  if (unit === 'stack') return work(stackSession(await stage.stack(arm), stage), [])
-  const browser = await stage.browser(arm)
+  if (unit === 'stack') return work(stackSession(await rig.stack(arm), rig), [])
+  const browser = await rig.browser(arm)
   if (unit === 'context') {
-    const { scope, running, close } = await shareBrowser(browser, stage)
-    const start: Start = (_, watch, open) => watch.time('start', async () => pageSession(await running, open, stage))
+    const { scope, running, close } = await shareBrowser(browser, rig)
+    const start: Start = (_, watch, open) => watch.time('start', async () => pageSession(await running, open, rig))
     return work(start, [scope]).finally(close)
   }
   const start: Start = (scope, watch, open) =>
     watch.time('start', async () => {
-      const running = await browser.launch(scope, { headful: stage.plan.headful })
+      const running = await browser.launch(scope, { headful: rig.plan.headful })
       open.push(running)
-      return pageSession(running, [], stage)
+      return pageSession(running, [], rig)
     })
   return work(start, [])
 }
 
-async function pageSession(running: RunningBrowser, open: Closable[], stage: Stage): Promise<Task> {
-  const visit = new Visit(stage)
+async function pageSession(running: RunningBrowser, open: Closable[], rig: Rig): Promise<Task> {
+  const visit = new Visit(rig)
   const page = await running.newPage({ onEvent: visit.onEvent })
   open.push(page)
   return async (watch) => {
@@ -79,14 +79,14 @@ async function pageSession(running: RunningBrowser, open: Closable[], stage: Sta
   }
 }
 
-function stackSession(stack: DrivenStack, stage: Stage): Start {
+function stackSession(stack: DrivenStack, rig: Rig): Start {
   const { home } = TIMING_PAGES
   return async (scope, watch, open) => {
-    const opened = await startStack(stack, scope, watch, stage)
+    const opened = await startStack(stack, scope, watch, rig)
     open.push(opened)
-    await watch.time('first_page', () => look(driverOf(opened), stage.urlOf(home), home.text))
+    await watch.time('first_page', () => look(driverOf(opened), rig.urlOf(home), home.text))
     watch.sum('start', ['handshake', 'tool_list', 'first_page'])
-    return (taskWatch) => requestQuote(opened, taskWatch, stage)
+    return (taskWatch) => requestQuote(opened, taskWatch, rig)
   }
 }
 
@@ -96,7 +96,7 @@ let mounted = 0
 async function requestQuote(
   { session, dialect }: StartedStack,
   watch: Stopwatch,
-  { server, settings }: Stage,
+  { server, settings }: Rig,
 ): Promise<void> {
   const { playbook } = quote.question(settings.seed)
   if (!dialect || !playbook) throw new Error(NO_DIALECT)

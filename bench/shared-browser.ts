@@ -1,7 +1,7 @@
 import type { Browser, RunningBrowser } from '../setup/browsers/browser.ts'
 import { closeQuietly } from '../setup/browsers/use.ts'
 import { Scope } from '../setup/process/scope.ts'
-import type { Stage } from './stage.ts'
+import type { Rig } from './rig.ts'
 
 export interface SharedBrowser {
   scope: Scope
@@ -11,9 +11,9 @@ export interface SharedBrowser {
 }
 
 /** Starts, off the clock, the browser in which contexts are timed. */
-export async function shareBrowser(browser: Browser, stage: Stage): Promise<SharedBrowser> {
+export async function shareBrowser(browser: Browser, rig: Rig): Promise<SharedBrowser> {
   const scope = new Scope()
-  const running = stage.stopwatch().untimed('set-up', () => browser.launch(scope, { headful: stage.plan.headful }))
+  const running = rig.stopwatch().untimed('set-up', () => browser.launch(scope, { headful: rig.plan.headful }))
   await running.catch(() => {})
   return {
     scope,

@@ -6,18 +6,18 @@ import { NO_DIALECT } from '../setup/dialects/open.ts'
 import type { Timer } from './comparison.ts'
 import { driverOf, expectText, look, startStack, untilShown } from './open-stack.ts'
 import { PHASES } from './scoring/comparison.ts'
-import type { Stage } from './stage.ts'
+import type { Rig } from './rig.ts'
 import type { Stopwatch } from './stopwatch.ts'
 
 /** Each iteration starts the server afresh, and then makes each call once. */
-export async function stackTimer(id: string, stage: Stage): Promise<Timer> {
-  const stack = await stage.stack(id)
+export async function stackTimer(id: string, rig: Rig): Promise<Timer> {
+  const stack = await rig.stack(id)
   return {
     iterate: (watch) =>
       withScope(async (scope) => {
-        const open = await startStack(stack, scope, watch, stage)
+        const open = await startStack(stack, scope, watch, rig)
         try {
-          if (open.dialect) return await timeCalls(driverOf(open), watch, stage)
+          if (open.dialect) return await timeCalls(driverOf(open), watch, rig)
           for (const phase of PHASES.stack) if (!(phase in watch.attempt.ms)) watch.attempt.unable[phase] = NO_DIALECT
         } finally {
           await open.close()
@@ -26,12 +26,12 @@ export async function stackTimer(id: string, stage: Stage): Promise<Timer> {
   }
 }
 
-async function timeCalls(driver: Driver, watch: Stopwatch, stage: Stage): Promise<void> {
+async function timeCalls(driver: Driver, watch: Stopwatch, rig: Rig): Promise<void> {
   const { home, fares, hours, late } = TIMING_PAGES
-  await watch.time('first_page', () => look(driver, stage.urlOf(home), home.text))
+  await watch.time('first_page', () => look(driver, rig.urlOf(home), home.text))
   watch.sum('cold_start', ['handshake', 'tool_list', 'first_page'])
 
-  await watch.time('navigate', () => driver.open(stage.urlOf(fares)))
+  await watch.time('navigate', () => driver.open(rig.urlOf(fares)))
   await watch.untimed('navigate', () => untilShown(driver, fares.text))
   const view = await watch.time('snapshot', () => driver.reread())
   expectText(view, fares.text)
@@ -40,10 +40,10 @@ async function timeCalls(driver: Driver, watch: Stopwatch, stage: Stage): Promis
     await watch.untimed('click', () => untilShown(driver, hours.text))
   })
   await watch.ifSupported('screenshot', () => watch.time('screenshot', () => driver.screenshot()))
-  await watch.time('agent_round', () => look(driver, stage.urlOf(home), home.text))
+  await watch.time('agent_round', () => look(driver, rig.urlOf(home), home.text))
 
   await watch.time('late_content', async () => {
-    await driver.open(stage.urlOf(late))
+    await driver.open(rig.urlOf(late))
     await driver.waitFor(late.text).catch((error: unknown) => {
       // An agent with no tool for waiting would look again and again.
       if (error instanceof Unsupported) return untilShown(driver, late.text)

@@ -1,4 +1,4 @@
-import { type FidelityPlan, fidelityPlanSchema, probeCell, REFERENCE } from '../../specs/fidelity/plan-schema.ts'
+import { type FidelityPlan, fidelityPlanSchema, exerciseCell, REFERENCE } from '../../specs/fidelity/plan-schema.ts'
 import { TOKENIZER } from '../../setup/evidence/tokens.ts'
 import type { Publish } from '../publication.ts'
 import { runHeader, stamp } from '../run-header.ts'
@@ -33,7 +33,7 @@ function stackOf(
   records: Map<string, ProbeRecord | undefined>,
 ): FidelityDocument['stacks'][number] {
   const own = plan.probes.flatMap((probe) => {
-    const record = records.get(probeCell(id, probe))
+    const record = records.get(exerciseCell(id, probe))
     return record ? [{ ...record, id: probe.id }] : []
   })
   const reference = skipped ? [] : (records.get(REFERENCE)?.observations ?? [])

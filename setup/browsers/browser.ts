@@ -44,7 +44,7 @@ export interface CdpEndpoint {
 export interface RunningBrowser {
   version(): Promise<string | null>
   /** A page in a context of its own. Several may be open at once. */
-  newPage(options?: PageOptions): Promise<Page>
+  newPage(options?: PageOptions): Promise<BrowserPage>
   close(): Promise<void>
 }
 
@@ -66,7 +66,7 @@ export interface GotoOptions {
   timeoutMs?: number
 }
 
-export interface Page {
+export interface BrowserPage {
   /** Throws on a network error, and an error named `TimeoutError` when late. The status is null where it is not told. */
   goto(url: string, options?: GotoOptions): Promise<{ status: number | null }>
   /** The value of one JavaScript expression, which must fit in JSON. A promise is awaited. */

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto'
 import { z } from 'zod'
 import { VIEWPORT } from '../base/limits.ts'
 import { poll } from '../base/poll.ts'
-import { type BrowserFactory, NAVIGATION_TIMEOUT_MS, type Page, type PageOptions } from './browser.ts'
+import { type BrowserFactory, NAVIGATION_TIMEOUT_MS, type BrowserPage, type PageOptions } from './browser.ts'
 import { connectOwl, type OwlApi } from './owl-api.ts'
 
 export interface OwlOptions {
@@ -34,7 +34,7 @@ export const owl: BrowserFactory<OwlOptions> = ({ owlUrl, owlToken, owlApiPrefix
       profiles: ['windows', 'macos', 'linux'],
       async launch() {
         const api = await connectOwl(owlUrl, owlToken, owlApiPrefix)
-        const open = new Set<Page>()
+        const open = new Set<BrowserPage>()
         return {
           version: async () => api.version,
           newPage: (options = {}) => newPage(api, options, open),
@@ -48,7 +48,11 @@ export const owl: BrowserFactory<OwlOptions> = ({ owlUrl, owlToken, owlApiPrefix
   },
 })
 
-async function newPage(api: OwlApi, { viewport = VIEWPORT, profile }: PageOptions, open: Set<Page>): Promise<Page> {
+async function newPage(
+  api: OwlApi,
+  { viewport = VIEWPORT, profile }: PageOptions,
+  open: Set<BrowserPage>,
+): Promise<BrowserPage> {
   const screen_size = `${viewport.width}x${viewport.height}`
   const context_id = read(
     contextSchema,
@@ -56,7 +60,7 @@ async function newPage(api: OwlApi, { viewport = VIEWPORT, profile }: PageOption
     'a context id',
   )
   const call = (tool: string, parameters = {}): Promise<unknown> => api.call(tool, { context_id, ...parameters })
-  const page: Page = {
+  const page: BrowserPage = {
     async goto(url, { waitUntil = 'load', timeoutMs = NAVIGATION_TIMEOUT_MS } = {}) {
       await call('browser_navigate', { url, wait_until: waitUntil, timeout: timeoutMs })
       return { status: null }

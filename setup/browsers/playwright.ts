@@ -5,7 +5,7 @@ import {
   type Browser,
   type CdpEndpoint,
   NAVIGATION_TIMEOUT_MS,
-  type Page,
+  type BrowserPage,
   type PageOptions,
   type RunningBrowser,
 } from './browser.ts'
@@ -41,7 +41,10 @@ function running(browser: PlaywrightBrowser): RunningBrowser {
   }
 }
 
-async function newPage(browser: PlaywrightBrowser, { viewport = VIEWPORT, onEvent }: PageOptions): Promise<Page> {
+async function newPage(
+  browser: PlaywrightBrowser,
+  { viewport = VIEWPORT, onEvent }: PageOptions,
+): Promise<BrowserPage> {
   const context = await browser.newContext({ viewport })
   const page = await context.newPage()
   if (onEvent) {

@@ -6,7 +6,7 @@ import {
   type Browser,
   type CdpEndpoint,
   NAVIGATION_TIMEOUT_MS,
-  type Page,
+  type BrowserPage,
   type PageOptions,
   type RunningBrowser,
 } from './browser.ts'
@@ -51,7 +51,7 @@ function running(browser: PuppeteerBrowser, close: () => Promise<void>): Running
   }
 }
 
-async function newPage(browser: PuppeteerBrowser, { viewport = VIEWPORT, onEvent }: PageOptions): Promise<Page> {
+async function newPage(browser: PuppeteerBrowser, { viewport = VIEWPORT, onEvent }: PageOptions): Promise<BrowserPage> {
   const context = await browser.createBrowserContext()
   const page = await context.newPage()
   await page.setViewport(viewport)

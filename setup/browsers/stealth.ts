@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { type CacheOptions, installPackage } from '../process/npm-package.ts'
 import { poll } from '../base/poll.ts'
 import type { Binary } from './binary.ts'
-import { type Browser, type BrowserDefinition, NAVIGATION_TIMEOUT_MS, type Page } from './browser.ts'
+import { type Browser, type BrowserDefinition, NAVIGATION_TIMEOUT_MS, type BrowserPage } from './browser.ts'
 import { type ChromiumOptions, ensureChromium } from '../process/chromium.ts'
 import { drivenByPlaywright } from './playwright.ts'
 import { drivenByPuppeteer } from './puppeteer.ts'
@@ -67,7 +67,7 @@ function awaitingDisguise(browser: Browser): Browser {
 }
 
 /** The user agent is the last thing that the plugin changes. */
-async function disguised(page: Page): Promise<Page> {
+async function disguised(page: BrowserPage): Promise<BrowserPage> {
   const isDone = async (): Promise<true | undefined> =>
     (await page.evaluate("navigator.userAgent.includes('Headless')")) === false || undefined
   if (!(await poll(isDone, { timeoutMs: NAVIGATION_TIMEOUT_MS })))

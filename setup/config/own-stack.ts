@@ -18,14 +18,14 @@ export interface OwnStack extends StackDefinition {
   folder?: string
 }
 
-export interface Source {
+export interface StackSource {
   entry: StackEntry
   file: string
   folder: string
 }
 
 /** A stack of the config file or of an MCP client's config. `base` is the stack that it extends. */
-export function ownStack(source: Source, base: OwnStack | undefined, settings: Settings): OwnStack {
+export function ownStack(source: StackSource, base: OwnStack | undefined, settings: Settings): OwnStack {
   const where = `${source.file}: the stack "${source.entry.id}"`
   const entry = withoutNpx(withVariables(source, where, settings), source.folder)
   const { id, url, args, env, headers } = entry
@@ -86,7 +86,7 @@ export function ownStack(source: Source, base: OwnStack | undefined, settings: S
   }
 }
 
-function withVariables({ entry, folder }: Source, where: string, { variables, secrets }: Settings): StackEntry {
+function withVariables({ entry, folder }: StackSource, where: string, { variables, secrets }: Settings): StackEntry {
   const places = { workspaceFolder: folder, userHome: homedir(), pathSeparator: sep }
   const expanded = mapTexts(entry, (text) => {
     const references = referencesIn(text, { ...variables, ...places }, where)

@@ -4,7 +4,7 @@ import type { Settings } from './load.ts'
 import { type McpConfig, readMcpConfig } from './mcp-config.ts'
 import { unknownChoice, UsageError } from '../base/usage-error.ts'
 import { atVersion } from '../process/npm-package.ts'
-import { ownStack, type Source } from './own-stack.ts'
+import { ownStack, type StackSource } from './own-stack.ts'
 import { readSavedLogin } from '../stacks/saved-login.ts'
 import type { StackDefinition } from '../stacks/stack.ts'
 import { builtInStacks, DEFAULT_STACKS } from '../stacks/table.ts'
@@ -58,8 +58,8 @@ export function selectStacks(settings: Settings): StackDefinition[] {
   return selected
 }
 
-function ownSources(settings: Settings, mcp: McpConfig | undefined, taken: string[]): Map<string, () => Source> {
-  const sources = new Map<string, () => Source>()
+function ownSources(settings: Settings, mcp: McpConfig | undefined, taken: string[]): Map<string, () => StackSource> {
+  const sources = new Map<string, () => StackSource>()
   for (const [id, read] of mcp?.servers ?? []) {
     sources.set(id, () => {
       if (!taken.includes(id)) return { ...read(), file: mcp?.path ?? '' }

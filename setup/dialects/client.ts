@@ -11,7 +11,7 @@ import { ChildTransport } from './child-transport.ts'
 /** The caller's signal is the only deadline. The SDK's default would end a slow call after a minute. */
 const NO_TIMEOUT = 2 ** 31 - 1
 
-export interface Reply extends Content {
+export interface McpReply extends Content {
   isError: boolean
   /** What an agent passes on to its model, where that differs from `texts`. */
   forModel?: string[]
@@ -26,7 +26,7 @@ export interface McpClient {
   instructions: string | null
   server: { name: string; version: string } | null
   /** Throws on a JSON-RPC error or a lost connection. A tool's own failure is a reply with `isError`. */
-  call(tool: string, args: Record<string, unknown>): Promise<Reply>
+  call(tool: string, args: Record<string, unknown>): Promise<McpReply>
   read(uri: string): Promise<Content>
   close(): Promise<void>
 }
@@ -82,7 +82,7 @@ export async function connect(connection: Connection | Launch, scope: Scope, sig
 }
 
 /** An answer that is nothing but links is of no use until they are read, so any agent would read them. */
-async function replyTo(result: Json, read: McpClient['read']): Promise<Reply> {
+async function replyTo(result: Json, read: McpClient['read']): Promise<McpReply> {
   const links = linksOf(result)
   const reply = {
     ...contentOf(result),

@@ -13,4 +13,4 @@ export const launchesSchema = z.array(
   }),
 )
 
-export type Launch = z.infer<typeof launchesSchema>[number]
+export type LaunchRecord = z.infer<typeof launchesSchema>[number]

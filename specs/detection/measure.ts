@@ -10,7 +10,7 @@ import { Unsupported } from '../../setup/dialects/session.ts'
 import type { Frame } from '../../setup/witnesses/tap/frames.ts'
 import { withFixtureServer } from '../../setup/config/fixture-server.ts'
 import type { Probe } from '../../setup/stacks/probe.ts'
-import { type Launch, SCREENSHOT } from './evidence.ts'
+import { type LaunchRecord, SCREENSHOT } from './evidence.ts'
 import { hasFinished } from './scoring/creepjs.ts'
 import { launcherOf, type Tab } from './tab.ts'
 
@@ -35,12 +35,12 @@ export async function measureArm(
 ): Promise<EvidenceFiles> {
   const withTab = await launcherOf(arm, stacks, settings)
   const timeoutMs = Math.ceil(settings.probeTimeout * 1000)
-  const launches: Launch[] = []
+  const launches: LaunchRecord[] = []
   const frames: Frame[] = []
   let screenshot: Uint8Array | undefined
 
   while (launches.length < 2 && !launches[0]?.error) {
-    const launch: Launch = { seen: null, error: null, unsupported: false }
+    const launch: LaunchRecord = { seen: null, error: null, unsupported: false }
     const isFirst = launches.push(launch) === 1
     const fail = (error: unknown): void => {
       launch.error ??= messageOf(error)
@@ -60,7 +60,7 @@ export async function measureArm(
   return { 'launches.json': launches, 'tap.jsonl': frames, ...(screenshot && { [SCREENSHOT]: screenshot }) }
 }
 
-function visitLocal(tab: Tab, settings: Settings, launch: Launch, wait: Wait): Promise<void> {
+function visitLocal(tab: Tab, settings: Settings, launch: LaunchRecord, wait: Wait): Promise<void> {
   return withFixtureServer(settings, async (server) => {
     const site = server.mount('detection')
     serveDetectors(site)
@@ -71,7 +71,7 @@ function visitLocal(tab: Tab, settings: Settings, launch: Launch, wait: Wait): P
   })
 }
 
-async function visitCreepjs(tab: Tab, url: string, launch: Launch, wait: Wait): Promise<void> {
+async function visitCreepjs(tab: Tab, url: string, launch: LaunchRecord, wait: Wait): Promise<void> {
   await tab.open(url)
   const isDone = async (): Promise<true | undefined> => hasFinished((launch.seen = await tab.text())) || undefined
   if (!(await poll(isDone, { ...wait, everyMs: 500 }))) throw late('CreepJS did not finish', wait)

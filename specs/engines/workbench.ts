@@ -1,6 +1,6 @@
 import type { Site } from '../../fixtures/site.ts'
 import type { EnginesWorld } from '../../fixtures/sites/engines/world.ts'
-import type { Browser, Page, PageEvent, RunningBrowser } from '../../setup/browsers/browser.ts'
+import type { Browser, BrowserPage, PageEvent, RunningBrowser } from '../../setup/browsers/browser.ts'
 import { closeQuietly } from '../../setup/browsers/use.ts'
 import type { Settings } from '../../setup/config/load.ts'
 import { messageOf } from '../../setup/base/usage-error.ts'
@@ -27,7 +27,7 @@ export interface Job {
 }
 
 /** A page with the console messages, exceptions and network failures that it has had since the last attempt. */
-export interface WatchedPage extends Page {
+export interface WatchedPage extends BrowserPage {
   events: Attempt['events']
 }
 
@@ -74,12 +74,12 @@ export class Workbench {
     await work(page).finally(() => closeQuietly(page))
   }
 
-  goto(page: Page, url: string): Promise<{ status: number | null }> {
+  goto(page: BrowserPage, url: string): Promise<{ status: number | null }> {
     return this.inTime(page.goto(url, { timeoutMs: this.job.plan.page_timeout_ms }))
   }
 
   /** The expression's first value that is not null. A page that is being replaced may throw meanwhile. */
-  async observe(page: Pick<Page, 'evaluate'>, expression: string): Promise<unknown> {
+  async observe(page: Pick<BrowserPage, 'evaluate'>, expression: string): Promise<unknown> {
     const { plan, signal } = this.job
     let problem = 'the page never finished its work'
     // Null ends the wait with no value.

@@ -15,11 +15,11 @@ export const stepSchema = z.object({
 })
 
 /** `probe.json`. Beside it are `tap.jsonl` and `site.jsonl`. Times count from the cell's start. */
-export const probeFileSchema = z.object({
+export const exerciseFileSchema = z.object({
   steps: z.array(stepSchema),
-  /** Why the probe ended early. */
+  /** Why the exercise ended early. */
   error: z.string().nullable(),
-  /** What was left in the server's home, where the probe looked. */
+  /** What was left in the server's home, where the exercise looked. */
   home: z.array(z.object({ path: z.string(), bytes: z.number() })).nullable(),
 })
 
@@ -27,5 +27,5 @@ export const probeFileSchema = z.object({
 export const readsFileSchema = z.array(z.object({ page: z.string(), mode: z.string(), text: z.string() }))
 
 export type Step = z.infer<typeof stepSchema>
-export type ProbeFile = z.infer<typeof probeFileSchema>
+export type ExerciseFile = z.infer<typeof exerciseFileSchema>
 export type ReadsFile = z.infer<typeof readsFileSchema>

@@ -5,7 +5,7 @@ import { poll } from '../../setup/base/poll.ts'
 import type { Verbs } from '../../setup/dialects/dialect.ts'
 import { Unsupported } from '../../setup/dialects/session.ts'
 import { readConversation } from '../../setup/witnesses/tap/conversation.ts'
-import type { ProbeFile } from './evidence.ts'
+import type { ExerciseFile } from './evidence.ts'
 import type { Recorder } from './recorder.ts'
 
 const EXIT_TIMEOUT_MS = 5000
@@ -49,7 +49,7 @@ async function untilExited({ tap, signal }: Recorder): Promise<void> {
   await poll(allExited, { signal, timeoutMs: EXIT_TIMEOUT_MS, everyMs: 100 })
 }
 
-function filesIn(home: string): NonNullable<ProbeFile['home']> {
+function filesIn(home: string): NonNullable<ExerciseFile['home']> {
   const paths = readdirSync(home, { recursive: true, withFileTypes: true })
     .filter((entry) => !entry.isDirectory())
     .map(({ parentPath, name }) => join(parentPath, name))

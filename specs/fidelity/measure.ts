@@ -1,7 +1,7 @@
 import type { Settings } from '../../setup/config/load.ts'
 import { messageOf } from '../../setup/base/usage-error.ts'
 import type { EvidenceFiles } from '../../setup/evidence/cell-folder.ts'
-import type { FidelityProbe } from './plan-schema.ts'
+import type { Exercise } from './plan-schema.ts'
 import { deadlineIn, now } from '../../setup/base/clock.ts'
 import { withScope } from '../../setup/process/scope.ts'
 import { plannedDialect, plannedStack } from '../../setup/config/planned-stacks.ts'
@@ -13,10 +13,10 @@ import { isolate } from './isolate.ts'
 import { readHiddenText, readPage } from './read.ts'
 import { Recorder } from './recorder.ts'
 
-/** Runs one probe on a fresh start of the stack, and gives its raw evidence. Nothing is scored here. */
-export async function measureProbe(
+/** Runs one exercise on a fresh start of the stack, and gives its raw evidence. Nothing is scored here. */
+export async function measureExercise(
   stackId: string,
-  probe: FidelityProbe,
+  exercise: Exercise,
   settings: Settings,
   interrupt: AbortSignal,
   stacks?: Probe[],
@@ -27,9 +27,9 @@ export async function measureProbe(
     withScope((scope) =>
       withTap(stack, scope, async (tap) => {
         const deadline = deadlineIn(settings.probeTimeout)
-        const site = server.mount(probe.id, now)
+        const site = server.mount(exercise.id, now)
         const recorder = new Recorder({ tap, site, scope, dialect, signal: AbortSignal.any([interrupt, deadline]) })
-        await run(recorder, probe, settings.seed).catch((error: unknown) => {
+        await run(recorder, exercise, settings.seed).catch((error: unknown) => {
           const late = `it did not finish within ${settings.probeTimeout} s (WIREBENCH_PROBE_TIMEOUT)`
           recorder.file.error = deadline.aborted ? late : messageOf(error)
         })
@@ -41,14 +41,14 @@ export async function measureProbe(
   )
 }
 
-function run(recorder: Recorder, probe: FidelityProbe, seed: number): Promise<void> {
-  switch (probe.kind) {
+function run(recorder: Recorder, exercise: Exercise, seed: number): Promise<void> {
+  switch (exercise.kind) {
     case 'page':
-      return readPage(recorder, probe.id, seed)
+      return readPage(recorder, exercise.id, seed)
     case 'hidden-text':
       return readHiddenText(recorder, seed)
     case 'action':
-      return act(recorder, probe)
+      return act(recorder, exercise)
     case 'isolation':
       return isolate(recorder)
   }

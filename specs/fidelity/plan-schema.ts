@@ -12,8 +12,11 @@ const contentSchema = z.object({
   controls: z.array(z.object({ label: z.string(), kind: z.enum(CONTROL_KINDS) })).optional(),
 })
 
-/** Each probe carries its truth, so that a run folder can be scored without the pages. */
-const fidelityProbeSchema = z.discriminatedUnion('kind', [
+/**
+ * Each exercise carries its truth, so that a run folder can be scored without the pages. Stored and published files
+ * call an exercise a probe.
+ */
+const exerciseSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('page'), id: z.enum(PAGES), content: contentSchema }),
   z.object({
     kind: z.literal('hidden-text'),
@@ -36,13 +39,13 @@ export const fidelityPlanSchema = z.object({
   seed: z.number(),
   result_limits: z.record(z.string(), z.number()),
   stacks: z.array(probeSchema),
-  probes: z.array(fidelityProbeSchema),
+  probes: z.array(exerciseSchema),
 })
 
 export type FidelityPlan = z.infer<typeof fidelityPlanSchema>
-export type FidelityProbe = z.infer<typeof fidelityProbeSchema>
-export type ProbeOf<Kind extends FidelityProbe['kind']> = Extract<FidelityProbe, { kind: Kind }>
+export type Exercise = z.infer<typeof exerciseSchema>
+export type ExerciseOf<Kind extends Exercise['kind']> = Extract<Exercise, { kind: Kind }>
 
-export function probeCell(stack: string, probe: Pick<FidelityProbe, 'id'>): string {
-  return `${stack}/${probe.id}`
+export function exerciseCell(stack: string, exercise: Pick<Exercise, 'id'>): string {
+  return `${stack}/${exercise.id}`
 }

@@ -2,14 +2,14 @@ import { plural } from '../../reporters/terminal.ts'
 import { browserVersion, ensureChromium } from '../../setup/process/chromium.ts'
 import { VIEWPORT } from '../../setup/base/limits.ts'
 import { exportsOf, hashCode } from '../../setup/evidence/code-hash.ts'
-import { type FidelityPlan, probeCell, REFERENCE } from './plan-schema.ts'
+import { type FidelityPlan, exerciseCell, REFERENCE } from './plan-schema.ts'
 import { sha256 } from '../../setup/base/hash.ts'
 import { pins } from '../run/pins.ts'
 import { ownModule } from '../../setup/process/own-files.ts'
 import { type Probe, skipUnreached, stackIdentity } from '../../setup/stacks/probe.ts'
 import { probeStacks } from '../../setup/config/planned-stacks.ts'
 import type { PlanSuite } from '../run/suite.ts'
-import { fidelityProbes } from './probes.ts'
+import { exercisesOf } from './exercises.ts'
 
 /** Roughly how many characters of one result each agent CLI passes on uncut, with its default settings. */
 const RESULT_LIMITS = { 'claude-code-cli': 50_000, 'codex-cli': 12_000 }
@@ -21,11 +21,11 @@ export const plan: PlanSuite<FidelityPlan> = async (settings) => {
   const stacks = (await probeStacks(settings)).map(skipUnreached).map(skipWithoutDialect)
   const running = stacks.filter(({ skipped }) => !skipped)
   const chromium = await browserVersion(await ensureChromium(settings))
-  const probes = fidelityProbes(seed)
-  const blocks = running.map(({ id }) => probes.map((probe) => probeCell(id, probe)))
+  const exercises = exercisesOf(seed)
+  const blocks = running.map(({ id }) => exercises.map((exercise) => exerciseCell(id, exercise)))
   const script = ['act', 'read'].flatMap((name) => exportsOf(ownModule(`specs/fidelity/${name}`)))
   return {
-    details: { seed, result_limits: RESULT_LIMITS, stacks, probes },
+    details: { seed, result_limits: RESULT_LIMITS, stacks, probes: exercises },
     blocks: running.length > 0 ? [[REFERENCE], ...blocks] : [],
     versions: { chromium, ...Object.fromEntries(running.map(({ id, version }) => [id, version])) },
     config: {
@@ -35,12 +35,12 @@ export const plan: PlanSuite<FidelityPlan> = async (settings) => {
       chromium,
       result_limits: RESULT_LIMITS,
       stacks: running.map(stackIdentity),
-      probes_sha256: sha256(JSON.stringify(probes)),
+      probes_sha256: sha256(JSON.stringify(exercises)),
       ...pins('fidelity', { stacks: running, isPlayed: true, scripts: { probes: hashCode(script) } }, settings),
     },
     announcement: [
       ...stacks.filter(({ skipped }) => skipped).map(({ id, reason }) => `Skipping ${id}: ${reason}.`),
-      `Plan: ${plural(probes.length, 'probe')} × ${plural(running.length, 'stack')}, and the reference.`,
+      `Plan: ${plural(exercises.length, 'probe')} × ${plural(running.length, 'stack')}, and the reference.`,
     ],
   }
 }

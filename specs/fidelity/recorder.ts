@@ -8,7 +8,7 @@ import type { Dialect, Verbs } from '../../setup/dialects/dialect.ts'
 import { Unsupported } from '../../setup/dialects/session.ts'
 import type { Tap } from '../../setup/witnesses/tap/tap.ts'
 import { withOpenStack, verbsOf } from '../../setup/dialects/open.ts'
-import type { ProbeFile, Step } from './evidence.ts'
+import type { ExerciseFile, Step } from './evidence.ts'
 
 const REPORT_TIMEOUT_MS = 15_000
 
@@ -20,14 +20,14 @@ interface Parts {
   signal: AbortSignal
 }
 
-/** What a probe works with. It keeps what the probe does, and gives that as the cell's evidence. */
+/** What an exercise works with. It keeps what the exercise does, and gives that as the cell's evidence. */
 export class Recorder {
   readonly tap: Tap
   readonly site: Site
   readonly scope: Scope
   readonly signal: AbortSignal
   readonly url: string
-  readonly file: ProbeFile = { steps: [], error: null, home: null }
+  readonly file: ExerciseFile = { steps: [], error: null, home: null }
   #dialect: Dialect | undefined
   #startedAt = now()
 

@@ -5,7 +5,7 @@ import { packageBytes } from '../../bench/install-size.ts'
 import { measureCell } from '../../bench/measure.ts'
 import { scoreComparison } from '../../bench/scoring/comparison.ts'
 import { scoreLevel } from '../../bench/scoring/level.ts'
-import { withStage } from '../../bench/stage.ts'
+import { withRig } from '../../bench/rig.ts'
 import { Visit } from '../../bench/visit.ts'
 import { benchmarkSchema } from '../../reporters/bench/schema.ts'
 import { describeBenchmark } from '../../reporters/bench/table.ts'
@@ -56,7 +56,7 @@ test('a stack with no dialect is timed to its tool list, and the terminal says w
 test('a step that hangs fails its iteration, and the next one still runs', async ({ workspace }) => {
   const settings = await workspace.settings({ WIREBENCH_STEP_TIMEOUT: '0.05' })
   const hanging = async () => ({ iterate: (watch) => watch.time('navigation', () => new Promise(() => {})) })
-  const samples = await withStage(plan, settings, signal, (stage) => measureComparison({ arms: ['a'] }, hanging, stage))
+  const samples = await withRig(plan, settings, signal, (rig) => measureComparison({ arms: ['a'] }, hanging, rig))
   const failure = { phase: 'navigation', error: 'no answer within 0.05 s (WIREBENCH_STEP_TIMEOUT)' }
   expect(samples).toMatchObject([1, 2].map((iteration) => ({ iteration, failure, ms: {} })))
 })
@@ -66,14 +66,14 @@ test.for([
   ['a blank page', { text: async () => '' }, 'navigation', /expected the page to show/],
   ['an empty screenshot', { screenshot: async () => new Uint8Array() }, 'screenshot', /not a PNG/],
 ])('%s is not a fast visit', async ([, fault, phase, error], { workspace }) => {
-  const { failure } = await withStage(plan, await workspace.settings(), signal, (stage) => {
+  const { failure } = await withRig(plan, await workspace.settings(), signal, (rig) => {
     const page = {
       goto: async () => ({ status: 200 }),
-      text: async () => stage.target.text,
+      text: async () => rig.target.text,
       screenshot: async () => Buffer.from('89504e470d0a1a0a', 'hex'),
     }
     Object.assign(page, fault)
-    return stage.stopwatch().run((watch) => new Visit(stage).run(page, watch))
+    return rig.stopwatch().run((watch) => new Visit(rig).run(page, watch))
   })
   expect(failure).toEqual({ phase, error: expect.stringMatching(error) })
 })

@@ -5,7 +5,7 @@ import type { ModelRequest, ModelResponse } from '../../witnesses/gateway/endpoi
 import { objectsOf } from '../../base/loose-json.ts'
 import type { OfferedTool, ToolResult } from '../../witnesses/gateway/protocols/protocol.ts'
 import { untilAborted } from '../../base/clock.ts'
-import type { Reply } from '../../dialects/client.ts'
+import type { McpReply } from '../../dialects/client.ts'
 import type { ToolInfo } from '../../dialects/dialect.ts'
 import { sessionOf } from '../../dialects/session.ts'
 import { statusOf } from '../../witnesses/tap/content.ts'
@@ -62,7 +62,7 @@ export class ScriptedModel {
     }
   }
 
-  async #call(name: string, args: Record<string, unknown>): Promise<Reply> {
+  async #call(name: string, args: Record<string, unknown>): Promise<McpReply> {
     this.#result = Promise.withResolvers()
     this.#move.resolve({ name, args })
     const result = await this.#result.promise

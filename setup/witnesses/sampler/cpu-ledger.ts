@@ -1,9 +1,9 @@
 import type { ProcessEntry } from '../../process/process-table.ts'
 
-type Reading = Pick<ProcessEntry, 'pid' | 'parent' | 'cpuMs'>
+type CpuReading = Pick<ProcessEntry, 'pid' | 'parent' | 'cpuMs'>
 
 interface Account {
-  reading: Reading
+  reading: CpuReading
   /** What its children had used when they were last seen, for those that have ended. */
   endedChildrenMs: number
 }
@@ -16,7 +16,7 @@ export class CpuLedger {
   #accounts = new Map<number, Account>()
   #closedMs = 0
 
-  totalMs(alive: Reading[]): number {
+  totalMs(alive: CpuReading[]): number {
     const pids = new Set(alive.map(({ pid }) => pid))
     for (const pid of this.#accounts.keys()) if (!pids.has(pid)) this.#close(pid, pids)
     for (const reading of alive)

@@ -15,7 +15,7 @@ const CACHE = { read: 0.1, write: 1.25 }
 type TaskTokens = Pick<RunDetail, 'task_tokens' | 'task_tokens_basis' | 'fresh_task_tokens' | 'cached_task_tokens'>
 
 /** One request to a model: its tokens, and how many at its start the request before also began with. */
-interface Reading {
+interface TokenReading {
   tokens: number
   repeated: number
 }
@@ -25,7 +25,7 @@ export async function gatewayTokens(turns: RecordedTurn[], countTokens: CountTok
   if (turns.length === 0)
     return { task_tokens: null, task_tokens_basis: null, fresh_task_tokens: null, cached_task_tokens: null }
   const sizes = new Map<string | Json, number>()
-  const readings: Reading[] = []
+  const readings: TokenReading[] = []
   let before: (string | Json)[] = []
   for (const { protocol: id, fields, messages } of turns) {
     const protocol = protocols[id]
@@ -54,7 +54,7 @@ export function derivedTokens(
     parameters: objectOf(inputSchema),
   }))
   let tokens = count(JSON.stringify(tools), stack?.server_instructions ?? '', prompt)
-  const readings: Reading[] = [{ tokens, repeated: 0 }]
+  const readings: TokenReading[] = [{ tokens, repeated: 0 }]
   for (const [index, call] of calls.entries()) {
     const repeated = tokens
     tokens += count(call.tool, JSON.stringify(call.arguments)) + (results[index] ?? 0)
@@ -63,7 +63,7 @@ export function derivedTokens(
   return { ...summed(readings), task_tokens_basis: 'derived' }
 }
 
-function summed(readings: Reading[]): Omit<TaskTokens, 'task_tokens_basis'> {
+function summed(readings: TokenReading[]): Omit<TaskTokens, 'task_tokens_basis'> {
   const all = total(readings, ({ tokens }) => tokens)
   const repeated = total(readings, (reading) => reading.repeated)
   return {

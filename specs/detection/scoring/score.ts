@@ -3,7 +3,7 @@ import { type DetectorResult, HASHES } from '../../../reporters/detection/schema
 import { messageOf } from '../../../setup/base/usage-error.ts'
 import type { StoredCell } from '../../../setup/evidence/cell-folder.ts'
 import type { Detector } from '../plan-schema.ts'
-import { type Launch, launchesSchema, SCREENSHOT } from '../evidence.ts'
+import { type LaunchRecord, launchesSchema, SCREENSHOT } from '../evidence.ts'
 import { parseCreepjs } from './creepjs.ts'
 import { hasNoisyCanvas, parseLocal } from './local.ts'
 
@@ -33,7 +33,7 @@ export function scoreArm(detector: Detector, stored: StoredCell, scoring?: numbe
   }
 }
 
-function findingsOf(detector: Detector, { seen, error }: Launch): NonNullable<DetectorResult['findings']> {
+function findingsOf(detector: Detector, { seen, error }: LaunchRecord): NonNullable<DetectorResult['findings']> {
   if (error !== null) throw new Error(error)
   return detector === 'local' ? parseLocal(seen) : parseCreepjs(String(seen))
 }

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { serveCapture } from '../../../fixtures/sites/engines/listed-sites.ts'
-import type { Page } from '../../../setup/browsers/browser.ts'
+import type { BrowserPage } from '../../../setup/browsers/browser.ts'
 import { classifyLoad, type Loaded } from '../scoring/site-load.ts'
 import { listedSites } from '../sites-file.ts'
 import type { Workbench } from '../workbench.ts'
@@ -48,7 +48,7 @@ export async function loadSites(bench: Workbench, wanted: (name: string) => bool
 }
 
 /** The visible text once it has stopped changing, as scripts may still be filling the page after `load`. */
-async function settledText(bench: Workbench, page: Page): Promise<string> {
+async function settledText(bench: Workbench, page: BrowserPage): Promise<string> {
   const read = async (): Promise<string> => String(await bench.observe(page, 'document.body?.innerText ?? ""'))
   let text = await read()
   for (let round = 0, before; round < SETTLE.rounds && text !== before; round++) {
@@ -60,7 +60,7 @@ async function settledText(bench: Workbench, page: Page): Promise<string> {
 }
 
 /** A page that failed may have nothing to give. */
-async function keepSnapshot(bench: Workbench, page: Page, name: string): Promise<void> {
+async function keepSnapshot(bench: Workbench, page: BrowserPage, name: string): Promise<void> {
   const taking = [page.evaluate('document.documentElement.outerHTML'), page.screenshot()]
   const [source, picture] = await Promise.allSettled(taking.map((work) => bench.inTime(work, SNAPSHOT_TIMEOUT_MS)))
   // As text, so that opening the evidence runs none of the site's scripts.

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import type { Isolation } from '../../../reporters/fidelity/schema.ts'
-import type { ProbeFile } from '../evidence.ts'
+import type { ExerciseFile } from '../evidence.ts'
 
 const NOT_OURS = 'the server is reached by URL, so its process and its home are not ours'
 const MOST_FILES = 200
@@ -8,7 +8,7 @@ const MOST_FILES = 200
 const foundSchema = z.object({ cookie: z.boolean(), local_storage: z.boolean() })
 
 /** `markOf` gives what the page found on one side of a boundary. */
-export function scoreIsolation({ steps, home }: ProbeFile, markOf: (side: string) => unknown): Isolation {
+export function scoreIsolation({ steps, home }: ExerciseFile, markOf: (side: string) => unknown): Isolation {
   const kept = foundSchema.parse(markOf('same'))
   const across = (side: string): Isolation['client'] => {
     const step = steps.find(({ name }) => name === side)

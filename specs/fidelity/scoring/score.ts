@@ -3,14 +3,14 @@ import type { SiteEvent } from '../../../fixtures/site.ts'
 import { LATE_PAGE } from '../../../fixtures/sites/fidelity/corpus.ts'
 import type { Observation, ProbeRecord } from '../../../reporters/fidelity/schema.ts'
 import type { StoredCell } from '../../../setup/evidence/cell-folder.ts'
-import type { FidelityProbe, ProbeOf } from '../plan-schema.ts'
+import type { Exercise, ExerciseOf } from '../plan-schema.ts'
 import { SCORING_VERSION } from '../../../setup/evidence/scoring-version.ts'
 import { type Content, contentOf, statusOf } from '../../../setup/witnesses/tap/content.ts'
 import { type Call, readConversation } from '../../../setup/witnesses/tap/conversation.ts'
 import { scoredFailureOf } from '../../../setup/witnesses/tap/failure.ts'
 import type { Frame } from '../../../setup/witnesses/tap/frames.ts'
 import { describeUnread, unreadIn } from '../../../setup/witnesses/tap/unread.ts'
-import { type ProbeFile, probeFileSchema, readsFileSchema, type Step, WAITED } from '../evidence.ts'
+import { type ExerciseFile, exerciseFileSchema, readsFileSchema, type Step, WAITED } from '../evidence.ts'
 import { scoreAction, untried } from './action.ts'
 import { scoreHiddenText } from './hidden-text.ts'
 import { scoreIsolation } from './isolation.ts'
@@ -18,14 +18,14 @@ import { observe, unobserved, type Yardsticks } from './observation.ts'
 
 type Findings = Partial<ProbeRecord>
 
-/** A pure function of a probe's evidence. Throws if the tap could not read it all, as that is no finding. */
-export function scoreProbe(
-  probe: FidelityProbe,
+/** A pure function of an exercise's evidence. Throws if the tap could not read it all, as that is no finding. */
+export function scoreExercise(
+  exercise: Exercise,
   stored: StoredCell,
   yardsticks: Yardsticks,
   scoring: number = SCORING_VERSION,
 ): ProbeRecord {
-  const file = stored.json('probe.json', probeFileSchema)
+  const file = stored.json('probe.json', exerciseFileSchema)
   const frames = stored.lines<Frame>('tap.jsonl')
   const unread = scoring === 1 ? [] : unreadIn(frames)
   if (unread.length > 0) throw new Error(`The probe is not valid, since ${describeUnread(unread)}. See ${stored.path}`)
@@ -37,28 +37,28 @@ export function scoreProbe(
     conversation.calls.filter(({ sentAt }) => sentAt >= start && sentAt <= end)
 
   // A stack that died has refused nothing. Isolation starts it several times, and keeps each failure with its step.
-  const crash = probe.kind === 'isolation' && file.error === null ? null : scoredFailureOf(conversation, scoring)
+  const crash = exercise.kind === 'isolation' && file.error === null ? null : scoredFailureOf(conversation, scoring)
   const error = crash?.detail ?? file.error
   const head = { error, evidence: stored.path }
-  if (error !== null) return { ...head, ...(probe.kind === 'action' && { action: untried(probe, error) }) }
-  switch (probe.kind) {
+  if (error !== null) return { ...head, ...(exercise.kind === 'action' && { action: untried(exercise, error) }) }
+  switch (exercise.kind) {
     case 'page':
-      return { ...head, ...pageFindings(probe, file, callsOf, yardsticks) }
+      return { ...head, ...pageFindings(exercise, file, callsOf, yardsticks) }
     case 'hidden-text':
-      return { ...head, ...hiddenFindings(probe, file, callsOf) }
+      return { ...head, ...hiddenFindings(exercise, file, callsOf) }
     case 'action':
-      return { ...head, ...actionFindings(probe, file, callsOf, markOf('report')) }
+      return { ...head, ...actionFindings(exercise, file, callsOf, markOf('report')) }
     case 'isolation':
       return { ...head, isolation: scoreIsolation(file, markOf) }
   }
 }
 
 /** The reference also checks the scorer and the pages: its text must hold all the prose and cells that were served. */
-export function scoreReference(probes: FidelityProbe[], stored: StoredCell, yardsticks: Yardsticks): ProbeRecord {
+export function scoreReference(exercises: Exercise[], stored: StoredCell, yardsticks: Yardsticks): ProbeRecord {
   const observations = stored.json('reads.json', readsFileSchema).flatMap(({ page, mode, text }) => {
-    const probe = probes.find(({ id }) => id === page || id + WAITED === page)
-    if (probe?.kind !== 'page') return []
-    return observe({ page, mode, reference: true }, [{ texts: [text], structured: null }], probe.content, yardsticks)
+    const exercise = exercises.find(({ id }) => id === page || id + WAITED === page)
+    if (exercise?.kind !== 'page') return []
+    return observe({ page, mode, reference: true }, [{ texts: [text], structured: null }], exercise.content, yardsticks)
   })
   const short = observations.find((read) => read.cut !== 'none' && !(read.cut === 'omitted' && mayOmit(read)))
   const error = short ? `the scorer finds ${short.page} cut in ${short.mode}, which holds all of it` : null
@@ -71,8 +71,8 @@ function mayOmit({ page, mode }: Observation): boolean {
 }
 
 function pageFindings(
-  { id, content }: ProbeOf<'page'>,
-  { steps }: ProbeFile,
+  { id, content }: ExerciseOf<'page'>,
+  { steps }: ExerciseFile,
   callsOf: (step: Step) => Call[],
   yardsticks: Yardsticks,
 ): Findings {
@@ -96,20 +96,20 @@ function pageFindings(
 }
 
 function hiddenFindings(
-  probe: ProbeOf<'hidden-text'>,
-  { steps }: ProbeFile,
+  exercise: ExerciseOf<'hidden-text'>,
+  { steps }: ExerciseFile,
   callsOf: (step: Step) => Call[],
 ): Findings {
   const reads = new Map(
     steps.filter((step) => wasAnswered(callsOf(step))).map((step) => [step.name, textOf(callsOf(step))]),
   )
-  if (reads.get('snapshot')?.includes(probe.plain_code)) return { hidden_text: scoreHiddenText(reads, probe) }
+  if (reads.get('snapshot')?.includes(exercise.plain_code)) return { hidden_text: scoreHiddenText(reads, exercise) }
   return { error: steps[0]?.failure ?? 'the snapshot lacks the plain text too, so it says nothing about hidden text' }
 }
 
 function actionFindings(
-  probe: ProbeOf<'action'>,
-  { steps: [step] }: ProbeFile,
+  exercise: ExerciseOf<'action'>,
+  { steps: [step] }: ExerciseFile,
   callsOf: (step: Step) => Call[],
   changes: unknown,
 ): Findings {
@@ -117,9 +117,9 @@ function actionFindings(
   const succeeded = calls.every((call) => statusOf(call) === 'ok')
   // Where the dialect gave up and no call failed, the stack was never asked, and so has refused nothing.
   if (!step || calls.length === 0 || (succeeded && step.failure))
-    return { action: untried(probe, step?.failure ?? 'the dialect made no call') }
+    return { action: untried(exercise, step?.failure ?? 'the dialect made no call') }
   const claim = { succeeded, reply: textOf(calls) || (step.failure ?? '') }
-  return { action: scoreAction(probe, claim, z.record(z.string(), z.string()).parse(changes)) }
+  return { action: scoreAction(exercise, claim, z.record(z.string(), z.string()).parse(changes)) }
 }
 
 /** A result that the dialect could not parse, because it was cut short, is still what the agent would be shown. */

@@ -1,18 +1,18 @@
 import { expect } from 'vitest'
 import { countTokens } from '../../../setup/evidence/tokens.ts'
 import { sealCell } from '../../../setup/evidence/cell-folder.ts'
-import { measureProbe } from '../../../specs/fidelity/measure.ts'
+import { measureExercise } from '../../../specs/fidelity/measure.ts'
 import { plan } from '../../../specs/fidelity/plan.ts'
-import { fidelityProbes } from '../../../specs/fidelity/probes.ts'
-import { scoreProbe } from '../../../specs/fidelity/scoring/score.ts'
+import { exercisesOf } from '../../../specs/fidelity/exercises.ts'
+import { scoreExercise } from '../../../specs/fidelity/scoring/score.ts'
 import { paperStack } from '../../support/stacks.ts'
 import { test } from '../../support/workspace.ts'
 
 async function probe(workspace, stack, id, env) {
   const settings = await workspace.settings(env)
-  const wanted = fidelityProbes(settings.seed).find((candidate) => candidate.id === id)
-  const files = await measureProbe(stack, wanted, settings, new AbortController().signal)
-  return scoreProbe(wanted, sealCell(workspace.path('run'), id, files, '', settings.secrets), {
+  const wanted = exercisesOf(settings.seed).find((candidate) => candidate.id === id)
+  const files = await measureExercise(stack, wanted, settings, new AbortController().signal)
+  return scoreExercise(wanted, sealCell(workspace.path('run'), id, files, '', settings.secrets), {
     countTokens,
     limits: {},
   })

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest'
 import { corpusPage, PAGES } from '../../../fixtures/sites/fidelity/corpus.ts'
 import { countTokens } from '../../../setup/evidence/tokens.ts'
-import { fidelityProbes } from '../../../specs/fidelity/probes.ts'
+import { exercisesOf } from '../../../specs/fidelity/exercises.ts'
 import { scoreHiddenText } from '../../../specs/fidelity/scoring/hidden-text.ts'
 import { scoreIsolation } from '../../../specs/fidelity/scoring/isolation.ts'
 import { observe } from '../../../specs/fidelity/scoring/observation.ts'
@@ -104,7 +104,7 @@ test.for([
   ['spa-waited', 'html', false],
 ])('a blank reference for %s in %s is an error: %s', ([page, mode, isError]) => {
   const stored = { json: () => [{ page, mode, text: '' }] }
-  expect(scoreReference(fidelityProbes(1), stored, { countTokens, limits: {} }).error !== null).toBe(isError)
+  expect(scoreReference(exercisesOf(1), stored, { countTokens, limits: {} }).error !== null).toBe(isError)
 })
 
 test('a boundary is not called isolated unless it was crossed with a value that had been kept', () => {

@@ -28,7 +28,7 @@ export interface DrivenStack {
 }
 
 /** What one cell is measured with. Nothing of it exists in a replay. */
-export class Stage {
+export class Rig {
   readonly plan: BenchPlan
   readonly settings: Settings
   readonly signal: AbortSignal
@@ -64,14 +64,14 @@ export class Stage {
   }
 }
 
-export function withStage<Value>(
+export function withRig<Value>(
   plan: BenchPlan,
   settings: Settings,
   signal: AbortSignal,
-  work: (stage: Stage) => Promise<Value>,
+  work: (rig: Rig) => Promise<Value>,
 ): Promise<Value> {
   return withFixtureServer(settings, (server) => {
     serveTimingPages(server.mount(SITE_ID))
-    return work(new Stage(plan, settings, signal, server))
+    return work(new Rig(plan, settings, signal, server))
   })
 }
