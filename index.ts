@@ -6,6 +6,9 @@ import type { Config } from './setup/config/config-file.ts'
 
 export type { PageNode, Snapshot } from './fixtures/playbook/view.ts'
 export { parseAriaSnapshot } from './setup/dialects/aria-snapshot.ts'
+// Brings each suite's own settings into the type of a config.
+import type {} from './specs/suites.ts'
+
 export type { Config, Dialect }
 
 /** The default export of `wirebench.config.ts`. */

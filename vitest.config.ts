@@ -15,7 +15,9 @@ const extension = extname(import.meta.filename)
 const root = import.meta.dirname
 /** The longest that a timer can wait. Vitest would raise a bench file's timeout of 0 to one minute. */
 const NEVER = 2 ** 31 - 1
-const SPEC_SUITES = ['agentic', 'fidelity', 'detection', 'engines']
+// A computed path, or Vite would bundle the whole harness into this config and load every lazy import at once.
+const ownUrl = (path: string): string => pathToFileURL(join(root, path + extension)).href
+const { SUITES } = (await import(ownUrl('specs/suites'))) as typeof import('./specs/suites.ts')
 
 export default vitestConfig({})
 
@@ -43,8 +45,9 @@ export function vitestConfig(invocation: Invocation): ViteUserConfig {
     },
   })
   const projects = [
-    ...SPEC_SUITES.map((name) => suite(name, [`specs/${name}/${name}.spec${extension}`], [])),
-    suite('bench', [], [`bench/*.bench${extension}`]),
+    ...SUITES.map(({ id, tests: file }) =>
+      file.endsWith('.bench') ? suite(id, [], [file + extension]) : suite(id, [file + extension], []),
+    ),
     tests('unit', 'tests/**/*.test.ts', ['tests/e2e/**'], 120_000),
     tests('e2e', 'tests/e2e/**/*.test.ts', [], 400_000),
   ]
@@ -60,7 +63,7 @@ export function vitestConfig(invocation: Invocation): ViteUserConfig {
       experimental: { viteModuleRunner: false, nodeLoader: false },
       projects: projects.map((project, index) => ({
         ...project,
-        test: { ...project.test, sequence: { groupOrder: Math.min(index, SPEC_SUITES.length + 1) } },
+        test: { ...project.test, sequence: { groupOrder: Math.min(index, SUITES.length) } },
       })),
     },
   }
@@ -72,9 +75,7 @@ function harness(invocation: Invocation): Plugin {
     name: 'wirebench',
     // oxlint-disable-next-line typescript/no-misused-promises -- Vitest awaits this hook, though its type does not say so.
     async configureVitest({ vitest }) {
-      // A computed path, or Vite would bundle the whole harness into this config and load every lazy import at once.
-      const path = pathToFileURL(join(root, `specs/run/attach${extension}`)).href
-      const { attach } = (await import(path)) as typeof import('./specs/run/attach.ts')
+      const { attach } = (await import(ownUrl('specs/run/attach'))) as typeof import('./specs/run/attach.ts')
       attach(vitest, invocation)
     },
   }

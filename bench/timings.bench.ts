@@ -1,8 +1,10 @@
+import { testEachCell } from '../specs/run/test-each-cell.ts'
+import { bench } from './suite.ts'
 import { showTables } from './tables.ts'
-import { cells, test } from './test.ts'
 
-test.for(cells)('$id', async (cell, { bench, expect, evidenceOf }) => {
-  const { comparison, errors } = await evidenceOf(cell) // stored when resuming or replaying, measured otherwise
-  if (comparison) await showTables(comparison, bench)
-  expect(errors).toEqual([])
+await testEachCell(bench, {
+  async assert(context, { comparison, errors }) {
+    if (comparison) await showTables(comparison, context.bench)
+    context.expect(errors).toEqual([])
+  },
 })

@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander'
 import { describeDefault, type Setting } from '../setup/config/setting.ts'
-import { commandsTaking } from '../setup/config/settings/by-command.ts'
-import { settingGroups } from '../setup/config/settings/table.ts'
+import { commandsTaking } from './command-settings.ts'
+import { settingGroups } from '../specs/settings.ts'
 import { UsageError } from '../setup/base/usage-error.ts'
 
 /** Gives a command the flags of the settings that it reads. Each sets its variable, which is how it reaches Vitest's workers. */

@@ -1,14 +1,10 @@
 import type { Command } from 'commander'
-import { loadSettings, type Settings } from '../setup/config/load.ts'
-import { allSettings, type SettingKey } from '../setup/config/settings/table.ts'
+import type { Settings } from '../setup/config/load.ts'
+import { loadSettings } from '../specs/settings.ts'
+import type { Need } from '../specs/run/suite.ts'
+import { allSettings } from '../specs/settings.ts'
+import { SUITES } from '../specs/suites.ts'
 import { UsageError } from '../setup/base/usage-error.ts'
-
-interface Need {
-  of: SettingKey[]
-  isMet(settings: Settings): boolean | Promise<boolean>
-  /** Completes "--flag does nothing …". */
-  otherwise: string
-}
 
 /** `--resume` and `--dry-run` beside a replay are refused when the settings are loaded. */
 const READ_BY_REPLAY = ['replay', 'outputDir', 'configFile', 'strict', 'jobs', 'forceUpload', 'uploadEvidence']
@@ -20,11 +16,7 @@ const NEEDS: Need[] = [
     otherwise:
       'here, as no agent uses a model. Name one that does, as in --agents chat-loop, or give --base-url with no agents named',
   },
-  {
-    of: ['sitesFile'],
-    isMet: ({ groups }) => groups.includes('sites'),
-    otherwise: 'without the sites group. Add sites to WIREBENCH_GROUPS (--groups), or leave the flag out',
-  },
+  ...SUITES.flatMap(({ needs = [] }) => needs),
   {
     of: ['forceUpload', 'uploadEvidence'],
     isMet: ({ s3Bucket }) => s3Bucket !== undefined,

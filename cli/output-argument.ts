@@ -1,6 +1,6 @@
 import { resolve } from 'node:path'
 import { Argument } from 'commander'
-import { loadSettings } from '../setup/config/load.ts'
+import { loadSettings } from '../specs/settings.ts'
 
 export function outputArgument(): Argument {
   return new Argument('[output]', 'The output folder (default: OUTPUT_DIR)')

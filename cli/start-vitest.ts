@@ -1,24 +1,24 @@
-import type { SuiteResult } from '../reporters/publisher.ts'
-import type { SuiteId } from '../setup/evidence/run-folder.ts'
+import type { SuiteResult } from '../specs/run/publish.ts'
+import type { Suite } from '../specs/run/suite.ts'
 import type { Invocation } from '../specs/run/invocation.ts'
 import { vitestConfig } from '../vitest.config.ts'
 
 /** Runs one suite in Vitest, with no output but its progress. With `ui`, Vitest stays open until it is interrupted. */
 export async function startSuite(
-  suite: SuiteId,
+  { id, tests }: Suite,
   stored?: Invocation['stored'],
   { ui = false } = {},
 ): Promise<SuiteResult> {
   const { startVitest } = await import('vitest/node')
   let result: SuiteResult | undefined
   const config = vitestConfig({ stored, onResult: (own) => (result = own) })
-  const isBench = suite === 'bench'
+  const isBench = tests.endsWith('.bench')
   const vitest = await startVitest(
     [],
     {
       config: false,
       root: config.root,
-      project: [isBench ? 'bench*' : suite],
+      project: [isBench ? `${id}*` : id],
       ...(isBench && { benchmarkOnly: true }),
       run: !ui,
       watch: ui,
@@ -32,8 +32,6 @@ export async function startSuite(
     config,
   )
   if (!result)
-    throw new Error(
-      `Vitest ended with no result for ${suite}. ${vitest.state.getUnhandledErrors().map(String).join(' ')}`,
-    )
+    throw new Error(`Vitest ended with no result for ${id}. ${vitest.state.getUnhandledErrors().map(String).join(' ')}`)
   return result
 }

@@ -2,8 +2,8 @@
 import { join } from 'node:path'
 import { z } from 'zod'
 import { describeDefault, type Setting } from '../setup/config/setting.ts'
-import { commandsTaking } from '../setup/config/settings/by-command.ts'
-import { settingGroups } from '../setup/config/settings/table.ts'
+import { commandsTaking } from '../cli/command-settings.ts'
+import { settingGroups } from '../specs/settings.ts'
 import { writeAllAtomically } from '../setup/evidence/atomic-write.ts'
 import { PUBLISHED_SCHEMAS } from './published-schemas.ts'
 

@@ -1,7 +1,8 @@
 import { z } from 'zod'
 import { buildSchema, machineSchema } from '../setup/evidence/environment.ts'
+import { mergedFromSchema, type RunFolder } from '../setup/evidence/run-folder.ts'
+import { added } from './added.ts'
 import { scoringVersionSchema } from '../setup/evidence/scoring-version.ts'
-import type { PublishInput } from './publication.ts'
 
 /** How every published file names the run that it comes from, under `harness`. */
 export const runHeaderSchema = z.object({
@@ -18,11 +19,20 @@ export const runHeaderSchema = z.object({
   config_sha256: z.string(),
   plan_sha256: z.string(),
   scoring_version: scoringVersionSchema,
+  merged_from: added(mergedFromSchema),
 })
 
 export type RunHeader = z.infer<typeof runHeaderSchema>
 
-export function runHeader({ run: { plan, planSha256 }, cells, scoring }: Omit<PublishInput, 'outputDir'>): RunHeader {
+export function runHeader({
+  run: { plan, planSha256 },
+  cells,
+  scoring,
+}: {
+  run: RunFolder
+  cells: { record: unknown }[]
+  scoring: number
+}): RunHeader {
   const planned_cells = plan.blocks.flat().length
   const recorded_cells = cells.filter(({ record }) => record !== undefined).length
   return {
@@ -39,6 +49,7 @@ export function runHeader({ run: { plan, planSha256 }, cells, scoring }: Omit<Pu
     config_sha256: plan.config_sha256,
     plan_sha256: planSha256,
     scoring_version: scoring,
+    merged_from: plan.merged_from ?? null,
   }
 }
 

@@ -2,7 +2,7 @@
 import { globSync } from 'node:fs'
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
-import { loadSettings } from '../setup/config/load.ts'
+import { loadSettings } from '../specs/settings.ts'
 
 const { CHROME_BIN, WIREBENCH_CACHE_DIR, XDG_CACHE_HOME } = process.env
 const settings = await loadSettings({ CHROME_BIN, WIREBENCH_CACHE_DIR, XDG_CACHE_HOME }, import.meta.dirname)

@@ -1,6 +1,7 @@
 import { resolve } from 'node:path'
 import { type Command, InvalidArgumentError } from 'commander'
 import type { Pair } from '../../reporters/compare/matching.ts'
+import { SUITES } from '../../specs/suites.ts'
 import { EXIT } from '../exit-codes.ts'
 
 const EXAMPLES = `
@@ -43,7 +44,7 @@ export function register(program: Command): void {
         calls: options.maxCallIncrease,
         time: options.maxTimeIncrease ?? null,
       }
-      const { verdict, text } = await compareOutputs(folders, { pairs: options.pair ?? [], thresholds })
+      const { verdict, text } = await compareOutputs(SUITES, folders, { pairs: options.pair ?? [], thresholds })
       console.log(text)
       process.exitCode = EXIT_CODES[verdict]
     })

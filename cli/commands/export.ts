@@ -1,4 +1,5 @@
 import type { Command } from 'commander'
+import { agentic } from '../../specs/agentic/suite.ts'
 import { outputArgument, outputFolder } from '../output-argument.ts'
 
 export function register(program: Command): void {
@@ -8,6 +9,6 @@ export function register(program: Command): void {
     .addArgument(outputArgument())
     .action(async (output?: string) => {
       const { exportRun } = await import('../../reporters/agentic/export/export.ts')
-      console.log(await exportRun(await outputFolder(output)))
+      console.log(await exportRun(agentic, await outputFolder(output)))
     })
 }

@@ -1,25 +1,29 @@
 import type { Command } from 'commander'
-import { describeResult } from '../../reporters/publisher.ts'
-import { loadSettings } from '../../setup/config/load.ts'
-import { describeMerge, planMerge, writeMerge } from '../../specs/run/merge.ts'
-import { lockOutput } from '../../setup/evidence/output-lock.ts'
+import { onInterrupt } from '../../setup/process/interrupts.ts'
+import { loadSettings } from '../../specs/settings.ts'
+import { SUITES } from '../../specs/suites.ts'
 import { EXIT } from '../exit-codes.ts'
 import { addSettingFlags } from '../flags.ts'
-import { startSuite } from '../start-vitest.ts'
 
 export function register(program: Command): void {
   addSettingFlags(program.command('merge'))
-    .description('Join the shards of an agentic run, and publish them as one')
+    .description('Join the shards of a run, and publish them as one')
     .argument('<OUTPUT...>', "Each shard's output folder")
     .action(async (shards: [string, ...string[]]) => {
+      const { describeMerge, planMerge, suitesToMerge, writeMerge } = await import('../../specs/run/merge.ts')
+      const { describeResult } = await import('../../specs/run/publish.ts')
+      const { republish } = await import('../../specs/run/replay.ts')
+      const { lockOutput } = await import('../../setup/evidence/output-lock.ts')
       const { outputDir } = await loadSettings()
-      const merge = planMerge(...shards)
-      console.log(describeMerge(merge))
+      // Every suite is checked before anything is written.
+      const merges = suitesToMerge(SUITES, shards).map((suite) => ({ suite, merge: planMerge(suite.id, ...shards) }))
+      onInterrupt()
       lockOutput(outputDir)
-      const run = writeMerge(merge, outputDir)
-      const result = await startSuite('agentic', { outputDir, run, publishTo: outputDir, tokenCache: 'write' })
-      console.log(describeResult(result))
-      if (process.exitCode !== EXIT.interrupted)
-        process.exitCode = result.invalid.length > 0 ? EXIT.notValid : EXIT.valid
+      for (const { suite, merge } of merges) {
+        console.log(describeMerge(merge))
+        const result = await republish(suite, outputDir, writeMerge(merge, outputDir))
+        console.log(describeResult(result))
+        if (result.invalid.length > 0) process.exitCode = EXIT.notValid
+      }
     })
 }

@@ -1,5 +1,6 @@
 import type { Command } from 'commander'
-import { loadSettings } from '../../setup/config/load.ts'
+import { loadSettings } from '../../specs/settings.ts'
+import { SUITES } from '../../specs/suites.ts'
 import { EXIT } from '../exit-codes.ts'
 import { addSettingFlags } from '../flags.ts'
 import { outputArgument } from '../output-argument.ts'
@@ -14,7 +15,7 @@ export function register(program: Command): void {
   addSettingFlags(command).action(async (output?: string) => {
     const settings = await loadSettings({ ...process.env, ...(output && { OUTPUT_DIR: output }) })
     const { upload } = await import('../../reporters/upload/upload.ts')
-    const { state, text } = await upload(settings)
+    const { state, text } = await upload(SUITES, settings)
     console.log(text)
     process.exitCode = EXIT_CODES[state]
   })

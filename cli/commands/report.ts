@@ -1,4 +1,5 @@
 import type { Command } from 'commander'
+import { SUITES } from '../../specs/suites.ts'
 import { outputArgument, outputFolder } from '../output-argument.ts'
 
 export function register(program: Command): void {
@@ -8,6 +9,6 @@ export function register(program: Command): void {
     .addArgument(outputArgument())
     .action(async (output?: string) => {
       const { writeReport } = await import('../../reporters/report/write.ts')
-      console.log(await writeReport(await outputFolder(output)))
+      console.log(await writeReport(SUITES, await outputFolder(output)))
     })
 }

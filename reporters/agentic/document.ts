@@ -27,11 +27,9 @@ const NOT_BENCHMARKABLE = [
   },
 ]
 
-type Header = RunHeader & Pick<AgenticDocument['harness'], 'merged_from'>
-
 export function agenticDocument(
   plan: AgenticPlan,
-  header: Header,
+  header: RunHeader,
   allRows: Row[],
   countTokens: CountTokens,
 ): AgenticDocument {
@@ -84,7 +82,7 @@ export function agenticDocument(
   }
 }
 
-function harnessOf(plan: AgenticPlan, header: Header, rows: Row[]): AgenticDocument['harness'] {
+function harnessOf(plan: AgenticPlan, header: RunHeader, rows: Row[]): AgenticDocument['harness'] {
   const place = ({ agent, model, stack, task, run }: Row): Pick<Row, 'agent' | 'model' | 'stack' | 'task' | 'run'> => ({
     agent,
     model,

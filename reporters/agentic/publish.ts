@@ -1,6 +1,6 @@
 import { agenticPlanSchema, armTitle, BASELINE } from '../../specs/agentic/plan-schema.ts'
 import { planCounter } from '../../setup/evidence/plan-tokens.ts'
-import type { Publication, PublishInput } from '../publication.ts'
+import type { Publication, PublishInput } from '../publisher.ts'
 import { runHeader } from '../run-header.ts'
 import { plural } from '../terminal.ts'
 import { agenticDocument } from './document.ts'
@@ -11,12 +11,7 @@ import { agenticTable } from './table.ts'
 export function publish(input: PublishInput): Publication {
   const plan = agenticPlanSchema.parse(input.run.plan.details)
   const rows = rowsOf(plan, input.cells)
-  const document = agenticDocument(
-    plan,
-    { ...runHeader(input), merged_from: input.run.plan.merged_from ?? null },
-    rows,
-    planCounter(input.run.plan.tokens_before_redaction),
-  )
+  const document = agenticDocument(plan, runHeader(input), rows, planCounter(input.run.plan.tokens_before_redaction))
   const planned = new Set(plan.blocks.flatMap(({ arms }) => arms.map(({ stack }) => stack)))
   return {
     files: { 'agentic.json': document },

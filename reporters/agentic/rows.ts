@@ -1,5 +1,5 @@
 import { type AgenticPlan, type Arm, cellsOf } from '../../specs/agentic/plan-schema.ts'
-import type { CellReport } from '../publication.ts'
+import type { CellReport } from '../publisher.ts'
 import type { RunDetail } from './record.ts'
 
 /** A cell that was run: its place in the matrix, and its record unless its test ended with no verdict. */

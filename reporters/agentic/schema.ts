@@ -1,6 +1,5 @@
 import { z } from 'zod'
 import { agenticPlanSchema, armSchema, plannedTaskSchema } from '../../specs/agentic/plan-schema.ts'
-import { mergedFromSchema } from '../../setup/evidence/run-folder.ts'
 import { probeSchema } from '../../setup/stacks/probe.ts'
 import { added } from '../added.ts'
 import { runHeaderSchema, stampSchema } from '../run-header.ts'
@@ -26,7 +25,6 @@ const harnessSchema = runHeaderSchema.extend({
   skipped_tasks: agenticPlanSchema.shape.skipped_tasks,
   skipped_arms: agenticPlanSchema.shape.skipped_arms,
   harness_errors: z.array(cellRef.extend({ detail: z.string() })),
-  merged_from: mergedFromSchema.nullable(),
   notes: z.array(z.string()),
 })
 

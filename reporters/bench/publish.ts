@@ -1,6 +1,6 @@
 import { benchPlanSchema } from '../../bench/plan-schema.ts'
 import { sha256 } from '../../setup/base/hash.ts'
-import type { Publish } from '../publication.ts'
+import type { Publish } from '../publisher.ts'
 import { runHeader } from '../run-header.ts'
 import { benchmarkOf, type Recorded } from './document.ts'
 import { BENCHMARK_FILE, readEarlier } from './earlier.ts'

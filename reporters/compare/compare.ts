@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { messageOf, UsageError } from '../../setup/base/usage-error.ts'
 import { writeAllAtomically } from '../../setup/evidence/atomic-write.ts'
@@ -5,17 +6,23 @@ import { investigationNotes } from '../investigation.ts'
 import { compareDocument, type CompareInput } from './document.ts'
 import { compareCsv, compareMarkdown, compareText } from './render.ts'
 import type { CompareDocument } from './schema.ts'
-import { readSides } from './side.ts'
+import type { Side } from './side.ts'
+import type { PublishedSuite } from '../publisher.ts'
 
 /** Compares two output folders, and writes compare.json, compare.csv and compare.md to a third. */
 export async function compareOutputs(
+  suites: PublishedSuite[],
   folders: { base: string; head: string; output: string },
   options: Pick<CompareInput, 'pairs' | 'thresholds'>,
 ): Promise<{ verdict: CompareDocument['verdict']; text: string }> {
   const { base, head, output } = folders
-  const document = compareDocument({ base: await readSides(base), head: await readSides(head), ...options })
+  const document = compareDocument({
+    base: await readSides(suites, base),
+    head: await readSides(suites, head),
+    ...options,
+  })
   for (const [label, folder] of Object.entries(base === head ? { 'BASE and HEAD': base } : { BASE: base, HEAD: head }))
-    document.notes.push(...(await investigationNotes(folder)).map((note) => `${label}: ${note}`))
+    document.notes.push(...(await investigationNotes(suites, folder)).map((note) => `${label}: ${note}`))
   try {
     writeAllAtomically({
       [join(output, 'compare.json')]: `${JSON.stringify(document, null, 1)}\n`,
@@ -26,4 +33,14 @@ export async function compareOutputs(
     throw new UsageError(`Could not write to ${output}: ${messageOf(error)}. Name another folder with --output.`)
   }
   return { verdict: document.verdict, text: `${compareText(document)}\nWrote ${join(output, 'compare.{json,csv,md}')}` }
+}
+
+export async function readSides(suites: PublishedSuite[], outputDir: string): Promise<Map<string, Side>> {
+  if (!existsSync(outputDir)) throw new UsageError(`${outputDir} does not exist. Name an output folder.`)
+  const sides = new Map<string, Side>()
+  for (const { id, file, publisher } of suites.filter((suite) => existsSync(join(outputDir, suite.file))))
+    sides.set(id, (await publisher()).sideOf(outputDir, file))
+  if (sides.size === 0)
+    throw new UsageError(`${outputDir} holds no results, so there is nothing to compare. Name an output folder.`)
+  return sides
 }

@@ -1,5 +1,4 @@
 import { showValue } from '../../setup/evidence/differences.ts'
-import type { SuiteId } from '../../setup/evidence/run-folder.ts'
 import { type RunHeader, stamp } from '../run-header.ts'
 import { FEWEST_UNITS } from '../statistics/interval.ts'
 import { count, plural } from '../terminal.ts'
@@ -11,8 +10,8 @@ import { setupDifferences } from './setup-differences.ts'
 import type { ComparedArm, Side } from './side.ts'
 
 export interface CompareInput {
-  base: Map<SuiteId, Side>
-  head: Map<SuiteId, Side>
+  base: Map<string, Side>
+  head: Map<string, Side>
   pairs: Pair[]
   thresholds: Thresholds
 }
@@ -76,7 +75,7 @@ function sharesNothing({ measures }: ComparedArms): boolean {
   return measures.every(({ kind, n }) => kind !== 'correctness' || n === 0)
 }
 
-function nothingLeft(suite: SuiteId, arms: ComparedArms[]): string[] {
+function nothingLeft(suite: string, arms: ComparedArms[]): string[] {
   const own = arms.filter((arm) => arm.suite === suite)
   return own.every(sharesNothing) && own.some(({ not_compared }) => not_compared.length > 0)
     ? [
@@ -85,7 +84,7 @@ function nothingLeft(suite: SuiteId, arms: ComparedArms[]): string[] {
     : []
 }
 
-function scoringNotes({ suite, base, head }: { suite: SuiteId; base: RunHeader; head: RunHeader }): string[] {
+function scoringNotes({ suite, base, head }: { suite: string; base: RunHeader; head: RunHeader }): string[] {
   const [before, after] = [base.scoring_version, head.scoring_version]
   const old = Object.entries({ BASE: before, HEAD: after }).flatMap(([side, version]) => (version === 1 ? side : []))
   const differs = `The ${suite} runs were scored by other rules: version ${before} in BASE, and ${after} in HEAD.`
@@ -95,7 +94,7 @@ function scoringNotes({ suite, base, head }: { suite: SuiteId; base: RunHeader; 
 
 /** Where nothing varies by chance every change is taken for real, and other site data would be such a change. */
 function seedProblem(
-  { suite, base, head }: { suite: SuiteId; base: RunHeader; head: RunHeader },
+  { suite, base, head }: { suite: string; base: RunHeader; head: RunHeader },
   matches: Match[],
 ): string[] {
   const [before, after] = [base, head].map(({ run_config }) => showValue(run_config.seed))

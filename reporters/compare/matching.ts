@@ -1,12 +1,11 @@
 import { isDeepStrictEqual } from 'node:util'
 import { unknownChoice } from '../../setup/base/usage-error.ts'
-import type { SuiteId } from '../../setup/evidence/run-folder.ts'
 import type { ComparedArm, Side } from './side.ts'
 
 export type Pair = [base: string, head: string]
 
 export interface Match {
-  suite: SuiteId
+  suite: string
   base: ComparedArm
   head: ComparedArm
 }
@@ -16,8 +15,8 @@ export interface Match {
  * pair names is left alone.
  */
 export function matchArms(
-  base: Map<SuiteId, Side>,
-  head: Map<SuiteId, Side>,
+  base: Map<string, Side>,
+  head: Map<string, Side>,
   pairs: Pair[],
   pairsOnly: boolean,
 ): { matches: Match[]; missing: string[]; unmatched: string[] } {
@@ -48,11 +47,11 @@ export function titleOf({ names }: ComparedArm): string {
   return names.join(' · ')
 }
 
-function describe(suite: SuiteId, arm: ComparedArm): string {
+function describe(suite: string, arm: ComparedArm): string {
   return `the ${arm.kind} ${titleOf(arm)} (${suite})`
 }
 
-function armsIn(sides: Map<SuiteId, Side>): { suite: SuiteId; arm: ComparedArm }[] {
+function armsIn(sides: Map<string, Side>): { suite: string; arm: ComparedArm }[] {
   return [...sides].flatMap(([suite, { arms }]) => arms.map((arm) => ({ suite, arm })))
 }
 

@@ -1,5 +1,4 @@
 import { z } from 'zod'
-import { SUITE_IDS } from '../../setup/evidence/run-folder.ts'
 import { versionSourceSchema } from '../../setup/stacks/version.ts'
 import { added } from '../added.ts'
 import { stampSchema } from '../run-header.ts'
@@ -40,7 +39,7 @@ const flipSchema = z.object({
 })
 
 const comparedArmsSchema = z.object({
-  suite: z.enum(SUITE_IDS),
+  suite: z.string(),
   kind: z.enum(['stack', 'browser']),
   base: z.string(),
   head: z.string(),
@@ -59,10 +58,10 @@ export const compareSchema = stampSchema.extend({
   problems: z.array(z.string()).describe('Why the comparison is not valid'),
   notes: z.array(z.string()),
   thresholds: thresholdsSchema,
-  runs: z.array(z.object({ suite: z.enum(SUITE_IDS), base: z.string(), head: z.string() })),
+  runs: z.array(z.object({ suite: z.string(), base: z.string(), head: z.string() })),
   setup_differences: z.array(
     z.object({
-      suite: z.enum(SUITE_IDS),
+      suite: z.string(),
       path: z.string(),
       base: z.unknown().optional(),
       head: z.unknown().optional(),

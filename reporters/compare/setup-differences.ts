@@ -1,6 +1,5 @@
 import { z } from 'zod'
 import { differences } from '../../setup/evidence/differences.ts'
-import type { SuiteId } from '../../setup/evidence/run-folder.ts'
 import type { RunHeader } from '../run-header.ts'
 import type { Match } from './matching.ts'
 import type { CompareDocument } from './schema.ts'
@@ -9,7 +8,7 @@ const stacksSchema = z.array(z.looseObject({ id: z.string() })).catch([])
 
 /** What differs between two runs. Stacks that `--pair` matched are set against each other, and not listed as gone and new. */
 export function setupDifferences(
-  { suite, base, head }: { suite: SuiteId; base: RunHeader; head: RunHeader },
+  { suite, base, head }: { suite: string; base: RunHeader; head: RunHeader },
   matches: Match[],
 ): CompareDocument['setup_differences'] {
   const renamed = matches.flatMap(({ suite: own, base: { kind, names }, head: other }) =>

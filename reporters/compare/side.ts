@@ -1,11 +1,4 @@
-import { existsSync } from 'node:fs'
-import { join } from 'node:path'
-import { pathToFileURL } from 'node:url'
-import { UsageError } from '../../setup/base/usage-error.ts'
-import type { SuiteId } from '../../setup/evidence/run-folder.ts'
-import { ownModule } from '../../setup/process/own-files.ts'
 import type { Probe } from '../../setup/stacks/probe.ts'
-import { SUITE_FILES } from '../report/suite-files.ts'
 import type { RunHeader } from '../run-header.ts'
 import type { Trials } from '../statistics/rates.ts'
 
@@ -57,20 +50,7 @@ export interface Cost {
   exact?: boolean
 }
 
-/** A suite is compared through `reporters/compare/suites/<suite>.ts`, which exports this as `sideOf`. */
 export type SideOf = (outputDir: string, file: string) => Side
-
-export async function readSides(outputDir: string): Promise<Map<SuiteId, Side>> {
-  if (!existsSync(outputDir)) throw new UsageError(`${outputDir} does not exist. Name an output folder.`)
-  const sides = new Map<SuiteId, Side>()
-  for (const { suite, file } of SUITE_FILES.filter((entry) => existsSync(join(outputDir, entry.file)))) {
-    const module = pathToFileURL(ownModule(`reporters/${suite}/side`)).href
-    sides.set(suite, ((await import(module)) as { sideOf: SideOf }).sideOf(outputDir, file))
-  }
-  if (sides.size === 0)
-    throw new UsageError(`${outputDir} holds no results, so there is nothing to compare. Name an output folder.`)
-  return sides
-}
 
 /** Cases that were each tried once. One that was not measured is left out. */
 export function checks(entries: [name: string, passed: boolean | null][]): ComparedArm['cases'] {

@@ -6,7 +6,7 @@ import {
   type Detector,
   screenshotPath,
 } from '../../specs/detection/plan-schema.ts'
-import type { Publish } from '../publication.ts'
+import type { Publish } from '../publisher.ts'
 import { runHeader, stamp } from '../run-header.ts'
 import { sharedFingerprints } from './fingerprints.ts'
 import { profilesOf } from './profiles.ts'

@@ -1,5 +1,5 @@
 import { enginesPlanSchema } from '../../specs/engines/plan-schema.ts'
-import type { Publish } from '../publication.ts'
+import type { Publish } from '../publisher.ts'
 import { runHeader, stamp } from '../run-header.ts'
 import { plural } from '../terminal.ts'
 import { engineResultSchema, type EnginesDocument } from './schema.ts'

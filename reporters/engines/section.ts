@@ -1,4 +1,4 @@
-import { ENGINE_GROUPS } from '../../setup/config/settings/engines.ts'
+import { ENGINE_GROUPS } from '../../specs/engines/settings.ts'
 import { type EngineResult, type EnginesDocument, enginesSchema } from './schema.ts'
 import { describeFailure, describeNotRun, measuredBrowsers, type Tally, tally } from './tally.ts'
 import { count, plural } from '../terminal.ts'

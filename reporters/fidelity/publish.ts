@@ -1,6 +1,6 @@
 import { type FidelityPlan, fidelityPlanSchema, exerciseCell, REFERENCE } from '../../specs/fidelity/plan-schema.ts'
 import { TOKENIZER } from '../../setup/evidence/tokens.ts'
-import type { Publish } from '../publication.ts'
+import type { Publish } from '../publisher.ts'
 import { runHeader, stamp } from '../run-header.ts'
 import { isUnprobed } from './harness-errors.ts'
 import { type FidelityDocument, fidelitySchema, type ProbeRecord, probeRecordSchema } from './schema.ts'

@@ -10,7 +10,7 @@ export function reportData(files: SuiteFiles): ReportData {
     ...stamp(),
     readiness: readinessOf(files),
     runs: sections.flatMap(({ suite, runs }) =>
-      runs.map(({ run_id, started_at, shard, machine, merged_from = null, config_sha256, wirebench, versions }) => ({
+      runs.map(({ run_id, started_at, shard, machine, merged_from, config_sha256, wirebench, versions }) => ({
         suite,
         run_id,
         started_at,

@@ -1,3 +1,4 @@
+import type { PublishedSuite } from '../publisher.ts'
 import { reportData } from './data.ts'
 import { environmentSchema, type ReportData, versionsSchema } from './schema.ts'
 import { readSuiteFiles } from './suite-files.ts'
@@ -7,8 +8,8 @@ import { summaryOf } from './summary.ts'
  * The report's files by name, the index last. Apart from `generated_at`, which only the JSON files hold, they are a pure
  * function of the suite files in the folder. It writes nothing.
  */
-export async function reportFiles(outputDir: string): Promise<Record<string, string>> {
-  return filesOf(reportData(await readSuiteFiles(outputDir)))
+export async function reportFiles(suites: PublishedSuite[], outputDir: string): Promise<Record<string, string>> {
+  return filesOf(reportData(await readSuiteFiles(suites, outputDir)))
 }
 
 export async function filesOf(data: ReportData): Promise<Record<string, string>> {

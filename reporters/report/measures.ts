@@ -1,10 +1,9 @@
-import type { SuiteId } from '../../setup/evidence/run-folder.ts'
 import { notMeasured } from './figures.ts'
 import type { Figure } from './blocks.ts'
 import type { Measure, ReportData } from './schema.ts'
 
 /** The lines of a scorecard, and the suite that measures each. */
-export const MEASURE_LINES: Record<Measure, { title: string; about: string; suite: SuiteId }> = {
+export const MEASURE_LINES: Record<Measure, { title: string; about: string; suite: string }> = {
   correctness: { title: 'Correct', about: 'Runs in which every rule held', suite: 'agentic' },
   false_success: { title: 'False success', about: 'Claimed an action that the site did not see', suite: 'agentic' },
   task_tokens: {

@@ -1,4 +1,3 @@
-import type { SuiteId } from '../../setup/evidence/run-folder.ts'
 import type { RunHeader } from '../run-header.ts'
 import { count } from '../terminal.ts'
 import type { Gate, Readiness } from './schema.ts'
@@ -35,7 +34,7 @@ export function readinessOf({ sections, leftOut }: SuiteFiles): Readiness {
   }
 }
 
-export function failedGates({ gates }: Readiness, suite?: SuiteId): Gate[] {
+export function failedGates({ gates }: Readiness, suite?: string): Gate[] {
   return gates.filter((own) => !own.passed && (suite ?? own.suite) === own.suite)
 }
 

@@ -1,9 +1,9 @@
 import { z } from 'zod'
-import { mergedFromSchema, SUITE_IDS } from '../../setup/evidence/run-folder.ts'
+import { mergedFromSchema } from '../../setup/evidence/run-folder.ts'
 import { runHeaderSchema, stampSchema } from '../run-header.ts'
 import { blockSchema, figureSchema } from './blocks.ts'
 
-const suite = z.enum(SUITE_IDS)
+const suite = z.string()
 const status = z.enum(['publishable', 'investigation']).describe('An investigation fails at least one gate')
 
 const gateSchema = z.object({

@@ -1,6 +1,6 @@
 import type { RunHeader } from '../run-header.ts'
 import type { Block } from './blocks.ts'
-import type { Finding, Gate, ReportData, Score } from './schema.ts'
+import type { Finding, Gate, Score } from './schema.ts'
 
 /** What one suite's published file adds to the report. */
 export interface Section {
@@ -8,7 +8,7 @@ export interface Section {
   /** The question that the suite answers. */
   about: string
   /** The runs that the file was made from. They are checked for completeness and for their versions. */
-  runs: (RunHeader & Partial<Pick<ReportData['runs'][number], 'merged_from'>>)[]
+  runs: RunHeader[]
   /** One line for each harness error. */
   harnessErrors: string[]
   /** One line for each arm that the user configured or named, and that did not run. */
@@ -23,7 +23,7 @@ export interface Section {
 }
 
 /**
- * `reporters/report/sections/<suite>.ts` exports one as `section`. It parses the suite's file with the suite's schema,
+ * It parses the suite's file with the suite's schema,
  * and depends on nothing but that and the file's attachments.
  */
 export type MakeSection = (json: unknown, outputDir: string) => Section

@@ -1,26 +1,15 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { pathToFileURL } from 'node:url'
 import { z } from 'zod'
 import { UsageError } from '../../setup/base/usage-error.ts'
-import type { SuiteId } from '../../setup/evidence/run-folder.ts'
-import { ownModule } from '../../setup/process/own-files.ts'
+import type { PublishedSuite } from '../publisher.ts'
 import { describeProblem } from '../published.ts'
 import { plain } from '../terminal.ts'
 import type { Readiness } from './schema.ts'
-import type { MakeSection, Section } from './section.ts'
-
-/** In the order of the report. */
-export const SUITE_FILES: { suite: SuiteId; file: string }[] = [
-  { suite: 'agentic', file: 'agentic.json' },
-  { suite: 'fidelity', file: 'fidelity.json' },
-  { suite: 'bench', file: 'benchmark.json' },
-  { suite: 'detection', file: 'report.json' },
-  { suite: 'engines', file: 'engines.json' },
-]
+import type { Section } from './section.ts'
 
 export interface SuiteSection extends Section {
-  suite: SuiteId
+  suite: string
   file: string
 }
 
@@ -30,13 +19,12 @@ export interface SuiteFiles {
 }
 
 /** One file that cannot be read, such as another tool's `report.json`, does not cost the others their report. */
-export async function readSuiteFiles(outputDir: string): Promise<SuiteFiles> {
+export async function readSuiteFiles(suites: PublishedSuite[], outputDir: string): Promise<SuiteFiles> {
   const found: SuiteFiles = { sections: [], leftOut: [] }
-  for (const { suite, file } of SUITE_FILES.filter((entry) => existsSync(join(outputDir, entry.file)))) {
+  for (const { id: suite, file, publisher } of suites.filter((entry) => existsSync(join(outputDir, entry.file)))) {
     try {
       const json = parse(readFileSync(join(outputDir, file), 'utf8'))
-      const module = pathToFileURL(ownModule(`reporters/${suite}/section`)).href
-      const { section } = (await import(module)) as { section: MakeSection }
+      const { section } = await publisher()
       found.sections.push({ suite, file, ...section(json, outputDir) })
     } catch (error) {
       found.leftOut.push({ suite, file, reason: describeProblem(error) })
@@ -45,7 +33,7 @@ export async function readSuiteFiles(outputDir: string): Promise<SuiteFiles> {
   if (found.sections.length > 0) return found
   const reasons = found.leftOut.map(({ file, reason }) => ` ${file} cannot be read: ${plain(reason)}.`).join('')
   throw new UsageError(
-    `${outputDir} holds no results.${reasons} Run a suite first, such as "wirebench agentic", or name another folder.`,
+    `${outputDir} holds no results.${reasons} Run a suite first, such as "wirebench ${suites[0]?.id}", or name another folder.`,
   )
 }
 

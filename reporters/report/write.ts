@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 import { writeAllAtomically } from '../../setup/evidence/atomic-write.ts'
-import type { SuiteId } from '../../setup/evidence/run-folder.ts'
+import type { PublishedSuite } from '../publisher.ts'
 import { paint, plain } from '../terminal.ts'
 import { reportData } from './data.ts'
 import { filesOf } from './files.ts'
@@ -9,14 +9,14 @@ import type { Readiness } from './schema.ts'
 import { readSuiteFiles } from './suite-files.ts'
 
 /** Rebuilds the report in an output folder. Returns the lines for the terminal: about `suite` alone, if one is given. */
-export async function writeReport(outputDir: string, suite?: SuiteId): Promise<string> {
-  const data = reportData(await readSuiteFiles(outputDir))
+export async function writeReport(suites: PublishedSuite[], outputDir: string, suite?: string): Promise<string> {
+  const data = reportData(await readSuiteFiles(suites, outputDir))
   const files = Object.entries(await filesOf(data))
   writeAllAtomically(Object.fromEntries(files.map(([name, content]) => [join(outputDir, name), content])))
   return [...describeReadiness(data.readiness, suite), `Report: ${join(outputDir, 'index.html')}`].join('\n')
 }
 
-function describeReadiness(readiness: Readiness, only: SuiteId | undefined): string[] {
+function describeReadiness(readiness: Readiness, only: string | undefined): string[] {
   const verdicts = readiness.suites
     .filter(({ suite }) => (only ?? suite) === suite)
     .flatMap(({ suite, status }) =>

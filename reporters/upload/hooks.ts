@@ -2,33 +2,33 @@ import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Settings } from '../../setup/config/load.ts'
 import { writeAtomically } from '../../setup/evidence/atomic-write.ts'
-import type { SuiteId } from '../../setup/evidence/run-folder.ts'
+import type { PublishedSuite } from '../publisher.ts'
 import { destinationOf } from './destination.ts'
 import type { Upload } from './upload.ts'
 
-const TIMINGS = 'benchmark.json'
-
 /**
- * Finds bad upload settings before anything is measured. `--concurrency` updates only a part of its file, so with no
- * local copy it starts from the bucket's. Returns a line for the terminal, if it fetched that.
+ * Finds bad upload settings before anything is measured. A run that replaces only a part of the file `kept` starts from the
+ * bucket's copy if there is no local one. Returns a line for the terminal, if it fetched that.
  */
-export async function beforeRun(settings: Settings, suite: SuiteId): Promise<string | undefined> {
+export async function beforeRun(settings: Settings, kept: string | undefined): Promise<string | undefined> {
   if (!settings.s3Bucket) return undefined
   const { url } = destinationOf(settings)
-  const local = join(settings.outputDir, TIMINGS)
-  if (suite !== 'bench' || !settings.concurrencyOnly || existsSync(local)) return undefined
-
+  if (kept === undefined || existsSync(join(settings.outputDir, kept))) return undefined
   const { BucketFolder } = await import('./bucket.ts')
   const bucket = new BucketFolder(settings)
-  const held = await bucket.get(TIMINGS).finally(() => bucket.close())
+  const held = await bucket.get(kept).finally(() => bucket.close())
   if (!held) return undefined
-  writeAtomically(local, held)
-  return `Starting from ${url}${TIMINGS}.`
+  writeAtomically(join(settings.outputDir, kept), held)
+  return `Starting from ${url}${kept}.`
 }
 
 /** Uploads the suite that has just been published, if a bucket is set. */
-export async function afterRun(settings: Settings, suite: SuiteId): Promise<Upload | undefined> {
+export async function afterRun(
+  suites: PublishedSuite[],
+  settings: Settings,
+  suite: string,
+): Promise<Upload | undefined> {
   if (!settings.s3Bucket) return undefined
   const { upload } = await import('./upload.ts')
-  return upload(settings, suite)
+  return upload(suites, settings, suite)
 }

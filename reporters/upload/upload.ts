@@ -4,10 +4,11 @@ import { join, relative } from 'node:path'
 import type { Settings } from '../../setup/config/load.ts'
 import { messageOf } from '../../setup/base/usage-error.ts'
 import { writeAtomically } from '../../setup/evidence/atomic-write.ts'
-import { listRuns, type SuiteId } from '../../setup/evidence/run-folder.ts'
+import { listRuns } from '../../setup/evidence/run-folder.ts'
+import type { PublishedSuite } from '../publisher.ts'
 import { reportFiles } from '../report/files.ts'
 import { failedGates, readinessOf } from '../report/readiness.ts'
-import { readSuiteFiles, SUITE_FILES, type SuiteFiles, type SuiteSection } from '../report/suite-files.ts'
+import { readSuiteFiles, type SuiteFiles, type SuiteSection } from '../report/suite-files.ts'
 import { paint, plain, plural } from '../terminal.ts'
 import { BucketFolder } from './bucket.ts'
 
@@ -21,13 +22,14 @@ export interface Upload {
 }
 
 /** Uploads one suite of the output folder or all of them, and then a report of all that the bucket holds. */
-export async function upload(settings: Settings, only?: SuiteId): Promise<Upload> {
+export async function upload(suites: PublishedSuite[], settings: Settings, only?: string): Promise<Upload> {
   const bucket = new BucketFolder(settings)
-  const { ready, held } = choose(await readSuiteFiles(settings.outputDir), only, settings.forceUpload)
+  const { ready, held } = choose(await readSuiteFiles(suites, settings.outputDir), only, settings.forceUpload)
   const lines = held.map((reason) => paint('yellow', `Not uploaded: ${plain(reason)}`))
   try {
     if (ready.length > 0) {
-      const sent = (await sendSuites(bucket, ready, settings)) + (await sendReport(bucket, ready, settings.outputDir))
+      const sent =
+        (await sendSuites(bucket, ready, settings)) + (await sendReport(suites, bucket, ready, settings.outputDir))
       lines.push(`Uploaded ${plural(sent, 'file')} to ${bucket.destination.url}`)
       if (settings.cloudfrontDistributionId) {
         const { invalidate } = await import('./cloudfront.ts')
@@ -46,10 +48,10 @@ export async function upload(settings: Settings, only?: SuiteId): Promise<Upload
 
 function choose(
   files: SuiteFiles,
-  only: SuiteId | undefined,
+  only: string | undefined,
   force: boolean,
 ): { ready: SuiteSection[]; held: string[] } {
-  const wanted = ({ suite }: { suite: SuiteId }): boolean => (only ?? suite) === suite
+  const wanted = ({ suite }: { suite: string }): boolean => (only ?? suite) === suite
   const readiness = readinessOf(files)
   const ready: SuiteSection[] = []
   const held = files.leftOut.filter(wanted).map(({ file, reason }) => `${file} cannot be read: ${reason}.`)
@@ -85,7 +87,12 @@ function evidenceOf({ suite, runs }: SuiteSection, outputDir: string): string[] 
 }
 
 /** The bucket's report is built from the bucket's own suite files, so it neither drops a suite nor shows one held back. */
-async function sendReport(bucket: BucketFolder, sent: SuiteSection[], outputDir: string): Promise<number> {
+async function sendReport(
+  suites: PublishedSuite[],
+  bucket: BucketFolder,
+  sent: SuiteSection[],
+  outputDir: string,
+): Promise<number> {
   const merged = mkdtempSync(join(tmpdir(), 'wirebench-upload-'))
   const fetchMissing = async (paths: string[]): Promise<void> => {
     for (const path of paths.filter((name) => !existsSync(join(merged, name)))) {
@@ -97,9 +104,9 @@ async function sendReport(bucket: BucketFolder, sent: SuiteSection[], outputDir:
     for (const path of sent.flatMap(({ file, attachments = [] }) => [file, ...attachments])) {
       cpSync(join(outputDir, path), join(merged, path))
     }
-    await fetchMissing(SUITE_FILES.map(({ file }) => file))
-    await fetchMissing((await readSuiteFiles(merged)).sections.flatMap(({ attachments = [] }) => attachments))
-    const files = Object.entries(await reportFiles(merged))
+    await fetchMissing(suites.map(({ file }) => file))
+    await fetchMissing((await readSuiteFiles(suites, merged)).sections.flatMap(({ attachments = [] }) => attachments))
+    const files = Object.entries(await reportFiles(suites, merged))
     for (const [name, content] of files) await bucket.put(name, content)
     return files.length
   } finally {

@@ -6,15 +6,15 @@ import { z } from 'zod'
 import { messageOf, UsageError } from '../../setup/base/usage-error.ts'
 import { auditCell } from '../../setup/evidence/cell-folder.ts'
 import { type Build, describeBuild } from '../../setup/evidence/environment.ts'
-import { listRuns, readRun, type RunPlan, type SuiteId } from '../../setup/evidence/run-folder.ts'
+import { listRuns, readRun, type RunPlan } from '../../setup/evidence/run-folder.ts'
 import { SCORING_VERSION, scoringVersionSchema } from '../../setup/evidence/scoring-version.ts'
 import { investigationNotes } from '../investigation.ts'
 import { reportFiles } from '../report/files.ts'
-import { SUITE_FILES } from '../report/suite-files.ts'
+import type { PublishedSuite } from '../publisher.ts'
 import { corrections, fileDifferences } from './file-differences.ts'
 
 /** Grades a stored run of an output folder and publishes it there. Gives the paths that it wrote. */
-export type Replay = (suite: SuiteId, outputDir: string, run: string, scoring: number) => Promise<string[]>
+export type Replay<Suite> = (suite: Suite, outputDir: string, run: string, scoring: number) => Promise<string[]>
 
 export interface Verification {
   runs: { id: string; attempts: number; wirebench: Build; ofOtherBuild: boolean }[]
@@ -38,15 +38,19 @@ const READINESS = 'publish-readiness.json'
 const namesRun = z.object({ harness: z.object({ run_id: z.string(), scoring_version: scoringVersionSchema }) })
 
 /** A run to grade again, and the rules by which it was published. */
-interface Source {
-  suite: SuiteId
+interface Source<Suite> {
+  suite: Suite
   id: string
   scoring: number
 }
 
 /** Derives every published file again, in a temporary folder that shares only the evidence with the real one. */
-export async function verify(outputDir: string, replay: Replay): Promise<Verification> {
-  const present = SUITE_FILES.filter(({ file }) => existsSync(join(outputDir, file)))
+export async function verify<Suite extends PublishedSuite>(
+  suites: Suite[],
+  outputDir: string,
+  replay: Replay<Suite>,
+): Promise<Verification> {
+  const present = suites.filter(({ file }) => existsSync(join(outputDir, file)))
   if (present.length === 0)
     throw new UsageError(`${outputDir} holds no results. Run a suite first, or name another folder.`)
   const found: Verification = {
@@ -56,18 +60,19 @@ export async function verify(outputDir: string, replay: Replay): Promise<Verific
     files: [],
     unchecked: [],
     corrections: [],
-    notes: await investigationNotes(outputDir),
+    notes: await investigationNotes(suites, outputDir),
   }
   const scratch = scratchBeside(outputDir)
-  const sources: Source[] = []
+  const sources: Source<Suite>[] = []
   let underived = false
-  for (const { suite, file } of present) {
+  for (const suite of present) {
+    const { file } = suite
     try {
       const text = readFileSync(join(outputDir, file), 'utf8')
       const written = new Set<string>()
       let mayLackFields = false
       for (const { run_id: id, scoring_version } of runsNamedIn(text)) {
-        if (!listRuns(outputDir, suite).includes(id)) throw new Error(`its evidence, runs/${id}, is not here`)
+        if (!listRuns(outputDir, suite.id).includes(id)) throw new Error(`its evidence, runs/${id}, is not here`)
         const { plan } = readRun(join(outputDir, 'runs', id))
         // A file cannot choose kinder rules than those of the wirebench that measured it.
         const scoring = Math.max(scoring_version, plan.scoring_version)
@@ -96,6 +101,7 @@ export async function verify(outputDir: string, replay: Replay): Promise<Verific
   const suiteFiles = found.files.map(({ path }) => path).filter((path) => path.endsWith('.json'))
   // A true file of an earlier version lacks fields that a replay adds, and the report was drawn without them.
   const report = await reportFiles(
+    suites,
     found.files.every(({ differences }) => differences.length === 0) ? outputDir : scratch,
   )
   const ofOtherBuild = found.runs.every((run) => run.ofOtherBuild)
@@ -108,7 +114,7 @@ export async function verify(outputDir: string, replay: Replay): Promise<Verific
   if (sources.every(({ scoring }) => scoring === SCORING_VERSION)) return found
   const today = scratchBeside(outputDir)
   for (const { suite, id } of sources) await replay(suite, today, id, SCORING_VERSION)
-  const reportToday = await reportFiles(today)
+  const reportToday = await reportFiles(suites, today)
   const bytes = (folder: string, drawn: Record<string, string>, path: string): Buffer =>
     drawn[path] === undefined ? readFileSync(join(folder, path)) : Buffer.from(drawn[path])
   found.corrections = [...suiteFiles, READINESS].map((path) => ({

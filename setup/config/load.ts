@@ -5,10 +5,12 @@ import { type Config, findConfigFile, loadConfigFile } from './config-file.ts'
 import { readInputFile, statsOf } from '../base/input-file.ts'
 import { isPlaceholder, Secrets } from '../base/secrets.ts'
 import type { Setting } from './setting.ts'
-import { allSettings, type SettingValues } from './settings/table.ts'
+import type { SettingValues } from './settings/table.ts'
 import { unknownChoice, UsageError } from '../base/usage-error.ts'
 
 export type Variables = Record<string, string | undefined>
+
+type Table = [key: string, setting: Setting][]
 
 export interface Settings extends SettingValues {
   cacheDir: string
@@ -20,14 +22,14 @@ export interface Settings extends SettingValues {
 }
 
 /** The command line turns its flags into variables, so the order is flag, environment, `.env`, config file, default. */
-export async function loadSettings(env: Variables = process.env, cwd: string = process.cwd()): Promise<Settings> {
+export async function readSettings(table: Table, env: Variables, cwd: string): Promise<Settings> {
   const dotEnv = readDotEnv(cwd)
   const variables = { ...dotEnv, ...Object.fromEntries(Object.entries(env).filter(([, value]) => value)) }
   const configFile = findConfigFile(variables.WIREBENCH_CONFIG, cwd)
   // The config's code and its hooks look for variables where any other program would.
   if (configFile && env === process.env) for (const name of Object.keys(dotEnv)) env[name] = variables[name]
   const config = configFile ? await loadConfigFile(configFile) : {}
-  const values = readValues(variables, config.settings ?? {})
+  const values = readValues(table, variables, config.settings ?? {})
   if (values.resume && values.replay) {
     throw new UsageError('--resume measures what is missing and --replay measures nothing. Give only one of them.')
   }
@@ -35,7 +37,7 @@ export async function loadSettings(env: Variables = process.env, cwd: string = p
     throw new UsageError('--dry-run plans a new run and --replay grades a stored one. Give only one of them.')
   }
   const secrets = new Secrets()
-  for (const [key, { secret }] of allSettings) {
+  for (const [key, { secret }] of table) {
     const value: unknown = Reflect.get(values, key)
     if (secret && typeof value === 'string' && !isPlaceholder(value)) secrets.add(value)
   }
@@ -50,12 +52,12 @@ function readDotEnv(cwd: string): Variables {
   return statsOf(path)?.isFile() ? parse(readInputFile(path, '.env')) : {}
 }
 
-function readValues(variables: Variables, fromConfig: Record<string, unknown>): SettingValues {
-  const keys = allSettings.map(([key]) => key)
+function readValues(table: Table, variables: Variables, fromConfig: Record<string, unknown>): SettingValues {
+  const keys = table.map(([key]) => key)
   const unknown = Object.keys(fromConfig).find((key) => !keys.includes(key))
   if (unknown) throw unknownChoice("The config file's settings", unknown, keys)
 
-  const entries = allSettings.map(([key, setting]) => {
+  const entries = table.map(([key, setting]) => {
     const given = variables[setting.env]?.trim()
     if (given) return [key, readValue(setting, given, nameOf(setting))]
     if (fromConfig[key] !== undefined)

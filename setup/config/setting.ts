@@ -21,6 +21,8 @@ export interface Setting<Value = unknown> extends ValueType<Value> {
   secret?: boolean
 }
 
+export type ValuesOf<Group> = { [Key in keyof Group]: Group[Key] extends Setting<infer Value> ? Value : never }
+
 type Description = Omit<Setting, keyof ValueType<unknown> | 'default'>
 
 export function setting<Value>(type: ValueType<Value>, description: Description & { default: Value }): Setting<Value>

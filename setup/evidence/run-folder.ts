@@ -13,16 +13,13 @@ import { SCORING_VERSION, scoringVersionSchema } from './scoring-version.ts'
 /** The version of `plan.json` and of the evidence beside it. */
 export const EVIDENCE_FORMAT = 1
 
-export const SUITE_IDS = ['agentic', 'fidelity', 'detection', 'engines', 'bench'] as const
-export type SuiteId = (typeof SUITE_IDS)[number]
-
 export const mergedFromSchema = z
   .array(z.object({ run_id: z.string(), shard: z.string().nullable(), machine: machineSchema }))
   .describe("The runs that `merge` joined. A cell's `machine` is the id of one of their machines")
 
 const runPlanSchema = z.object({
   format: z.literal(EVIDENCE_FORMAT),
-  suite: z.enum(SUITE_IDS),
+  suite: z.string(),
   run_id: z.string(),
   created_at: z.string(),
   /** A filtered run or a rerun. It is never `latest`, and publishes nothing. */
@@ -85,7 +82,7 @@ export function createRun(
 }
 
 /** Ids sort by time, which is all that `latest` needs. */
-export function newRunId(suite: SuiteId, time: string, scratch: boolean): string {
+export function newRunId(suite: string, time: string, scratch: boolean): string {
   return [time.replaceAll(/[-:.]/g, ''), suite, scratch ? 'scratch' : randomBytes(2).toString('hex')].join('-')
 }
 
@@ -105,18 +102,18 @@ export function readRun(dir: string): RunFolder {
 }
 
 /** The ids of a suite's runs in an output folder, oldest first. */
-export function listRuns(outputDir: string, suite: SuiteId): string[] {
+export function listRuns(outputDir: string, suite: string): string[] {
   const runs = join(outputDir, 'runs')
   const ids = existsSync(runs) ? readdirSync(runs).sort() : []
   return ids.filter((id) => id.includes(`-${suite}-`) && existsSync(join(runs, id, 'plan.json')))
 }
 
-export function latestRunId(outputDir: string, suite: SuiteId): string | undefined {
+export function latestRunId(outputDir: string, suite: string): string | undefined {
   return listRuns(outputDir, suite).findLast((id) => !id.endsWith('-scratch'))
 }
 
 /** `wanted` is a run id, or `latest`. */
-export function findRun(outputDir: string, suite: SuiteId, wanted: string): RunFolder {
+export function findRun(outputDir: string, suite: string, wanted: string): RunFolder {
   const id = wanted === 'latest' ? latestRunId(outputDir, suite) : wanted
   if (!id)
     throw new UsageError(`${outputDir} holds no ${suite} run. Run "wirebench ${suite}" first, or name another folder.`)

@@ -1,12 +1,12 @@
-import { describe } from 'vitest'
-import { blocks, takeTurn, test } from './test.ts'
+import { testEachCell } from '../run/test-each-cell.ts'
+import { annotateCell } from './annotations.ts'
+import './matchers.ts'
+import { agentic } from './suite.ts'
 
-describe.concurrent.for(blocks)('$task · run $run', (block) => {
-  takeTurn(block)
-
-  test.for(block.cells)('$title', { concurrent: false }, async (cell, { expect, evidenceOf }) => {
-    const evidence = await evidenceOf(cell) // stored when resuming or replaying, measured otherwise
-    expect(evidence).toHaveFinished()
-    for (const rule of evidence.rules) expect.soft(evidence).toMeet(rule)
-  })
+await testEachCell(agentic, {
+  annotate: annotateCell,
+  assert({ expect }, result) {
+    expect(result).toHaveFinished()
+    for (const rule of result.rules) expect.soft(rule).toHold()
+  },
 })

@@ -1,10 +1,15 @@
 import type { TestContext } from 'vitest'
+import type { SiteEvent } from '../../fixtures/site.ts'
+import type { RunDetail } from '../../reporters/agentic/record.ts'
 import { duration } from '../../reporters/terminal.ts'
+import type { StoredCell } from '../../setup/evidence/cell-folder.ts'
+import { readRecord, type RecordLine } from '../../setup/witnesses/gateway/record.ts'
 import { annotateCalls } from '../run/annotate-calls.ts'
-import type { Scored } from './scoring/score.ts'
 
 /** Tells a cell's story in Vitest's UI. Line breaks in a message collapse there, so each step is an annotation. */
-export async function annotateCell(context: TestContext, { record, stored, turns, events }: Scored): Promise<void> {
+export async function annotateCell(context: TestContext, record: RunDetail, stored: StoredCell): Promise<void> {
+  const turns = readRecord(stored.lines<RecordLine>('gateway.jsonl'))
+  const events = stored.lines<SiteEvent>('site.jsonl')
   const { annotate } = context
   for (const { rule, held, got } of record.rules)
     await annotate(`${held ? 'Held' : 'Failed'}: ${rule}. Got: ${got}`, held ? 'rule' : 'error')

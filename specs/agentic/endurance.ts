@@ -1,5 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import type { Scored } from './scoring/score.ts'
+import type { RunDetail } from '../../reporters/agentic/record.ts'
+import type { StoredCell } from '../../setup/evidence/cell-folder.ts'
+import { readRecord, type RecordLine } from '../../setup/witnesses/gateway/record.ts'
 
 const ERRORS_IN_A_ROW = 3
 const RATE_LIMITS_IN_A_ROW = 5
@@ -8,18 +10,18 @@ const LONGEST_WAIT_MS = 600_000
 
 /** Decides, from each attempt that used a model, whether to try the cell again and whether the run is worth going on with. */
 export class Endurance {
-  #stop: (reason: string) => void
+  /** Why the run is not worth going on with. */
+  givenUp: string | undefined
   #errors = 0
   #rateLimits = 0
   #notBefore = 0
 
-  constructor(stop: (reason: string) => void) {
-    this.#stop = stop
-  }
-
   /** Takes note of a fresh attempt, and says whether the cell is to be measured once more. */
-  wantsAnother({ grade: { outcome, reason, detail }, turns }: Scored): boolean {
-    if (reason === 'rate_limited') return this.#rateLimited(turns.at(-1)?.retry_after_ms ?? null, detail)
+  wantsAnother({ outcome, outcome_reason: reason, outcome_detail: detail }: RunDetail, evidence: StoredCell): boolean {
+    if (reason === 'rate_limited') {
+      const last = readRecord(evidence.lines<RecordLine>('gateway.jsonl')).at(-1)
+      return this.#rateLimited(last?.retry_after_ms ?? null, detail)
+    }
     this.#rateLimits = 0
     this.#errors = outcome === 'harness_error' ? this.#errors + 1 : 0
     if (this.#errors >= ERRORS_IN_A_ROW)
@@ -30,6 +32,10 @@ export class Endurance {
   /** Waits out a rate limit, before any clock starts. */
   async ready(signal: AbortSignal): Promise<void> {
     while (Date.now() < this.#notBefore) await sleep(this.#notBefore - Date.now(), undefined, { signal })
+  }
+
+  #stop(reason: string): void {
+    this.givenUp ??= reason
   }
 
   #rateLimited(told: number | null, detail: string | null): boolean {

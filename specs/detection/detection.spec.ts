@@ -1,10 +1,9 @@
-import { describe } from 'vitest'
-import { arms, detectors, test } from './test.ts'
+import { testEachCell } from '../run/test-each-cell.ts'
+import { annotateFindings } from './annotations.ts'
+import { detection } from './suite.ts'
 
 // A test is red when the detector gave no findings. Being taken for a bot is data.
-
-describe.for(arms)('$id', (arm) => {
-  test.for(detectors)('%s', async (detector, { expect, resultOf }) => {
-    expect((await resultOf(arm, detector)).error).toBeNull()
-  })
+await testEachCell(detection, {
+  annotate: annotateFindings,
+  assert: ({ expect }, { error }) => expect(error).toBeNull(),
 })

@@ -1,9 +1,18 @@
-import { describe } from 'vitest'
-import { blocks, isGated, test } from './test.ts'
+import { testEachCell } from '../run/test-each-cell.ts'
+import { engines } from './suite.ts'
 
-describe.for(blocks)('$title', ({ cells }) => {
-  test.for(cells)('$browser', async (cell, { expect, resultsOf }) => {
-    const results = await resultsOf(cell)
-    if (isGated(cell)) for (const result of results) expect.soft(result.failures, result.case).toEqual([])
-  })
+await testEachCell(engines, {
+  async annotate({ annotate }, results, evidence) {
+    for (const { case: name, not_run, correct, runs, failures, events } of results) {
+      const kind = failures.length > 0 ? 'error' : 'case'
+      await annotate(`${name}: ${not_run ?? `${correct} of ${runs} correct`}. ${failures.join('. ')}`, kind)
+      for (const { type, text } of events) await annotate(text, type)
+    }
+    await annotate(evidence.path, 'evidence')
+  },
+  assert({ expect }, results, { gate }) {
+    // With a gate target, its rivals' failures are published and do not fail the run.
+    const gated = results.filter(({ browser }) => (gate ?? browser) === browser)
+    for (const result of gated) expect.soft(result.failures, result.case).toEqual([])
+  },
 })

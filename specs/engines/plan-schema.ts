@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { browserProbeSchema } from '../../setup/browsers/probe.ts'
-import { ENGINE_GROUPS } from '../../setup/config/settings/engines.ts'
+import { ENGINE_GROUPS } from './settings.ts'
 import { timelineSchema } from '../../setup/evidence/timeline.ts'
 
 export const engineGroupSchema = z.enum(ENGINE_GROUPS)

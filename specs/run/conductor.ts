@@ -1,22 +1,24 @@
 import { setImmediate, setTimeout as sleep } from 'node:timers/promises'
 import type { Reporter, TestCase, TestModule, TestProject, TestSpecification, Vitest } from 'vitest/node'
-import { followUp } from '../../reporters/follow-up.ts'
-import { Progress } from '../../reporters/progress.ts'
-import { describeResult, publishSuite } from '../../reporters/publisher.ts'
-import type { RunContext } from '../../reporters/run-context.ts'
-import { loadSettings, type Settings } from '../../setup/config/load.ts'
+import { followUp } from './follow-up.ts'
+import { Progress } from './progress.ts'
+import { describeResult, publishSuite } from './publish.ts'
+import type { CellOutcome, RunContext } from './context.ts'
+import type { Settings } from '../../setup/config/load.ts'
+import { loadSettings } from '../settings.ts'
 import { messageOf, UsageError } from '../../setup/base/usage-error.ts'
 import { lockOutput } from '../../setup/evidence/output-lock.ts'
-import { SUITE_IDS, type SuiteId } from '../../setup/evidence/run-folder.ts'
 import { INTERRUPTED, onInterrupt } from '../../setup/process/interrupts.ts'
-import { beginMeasuring, beginReplay, planAloud } from './begin.ts'
+import { beginMeasuring, beginReplay, planAloud, replayIn } from './begin.ts'
 import type { Invocation } from './invocation.ts'
+import type { Suite } from './suite.ts'
+import { SUITES } from '../suites.ts'
 
 /** Sits in Vitest's main process. It plans each suite before its tests start, and has it published when they end. */
 export class Conductor implements Reporter {
   #vitest: Vitest
   #invocation: Invocation
-  #runs = new Map<TestProject, { context: RunContext; progress: Progress }>()
+  #runs = new Map<TestProject, { suite: Suite; context: RunContext; progress: Progress }>()
   #unlock: (() => void) | undefined
   #settings: Settings | undefined
   #hasRun = false
@@ -36,7 +38,7 @@ export class Conductor implements Reporter {
     this.#runs.clear()
     try {
       for (const [project, own] of Map.groupBy(specifications, (specification) => specification.project)) {
-        const suite = SUITE_IDS.find((id) => id === project.name.split(' ')[0])
+        const suite = SUITES.find(({ id }) => id === project.name.split(' ')[0])
         if (suite) await this.#begin(suite, project, this.#hasRun || (await this.#isFiltered(project, own)))
       }
     } catch (error) {
@@ -57,8 +59,13 @@ export class Conductor implements Reporter {
   }
 
   async onTestRunEnd(modules: readonly TestModule[], errors: readonly { message?: string }[]): Promise<void> {
-    for (const [project, { context }] of this.#runs) {
-      const result = await publishSuite(context, project, modules)
+    for (const [project, { suite, context }] of this.#runs) {
+      const own = modules.filter((module) => module.project === project)
+      const outcomes = own.flatMap((module) => [...module.children.allTests()].flatMap(outcomeOf))
+      const result = await publishSuite(suite, context, outcomes)
+      result.invalid.unshift(
+        ...own.flatMap((module) => module.errors().map(({ message }) => `The suite could not start: ${message}`)),
+      )
       // A signal to the whole process group may end a worker that is starting, which is no fault of the harness.
       const faults = this.#interrupted ? [] : errors
       result.invalid.push(...faults.map(({ message }) => `The harness failed outside any cell: ${message}`))
@@ -80,30 +87,29 @@ export class Conductor implements Reporter {
     if (this.#interrupted && this.#vitest.config.watch) process.exit()
   }
 
-  async #begin(suite: SuiteId, project: TestProject, scratch: boolean): Promise<void> {
+  async #begin(suite: Suite, project: TestProject, scratch: boolean): Promise<void> {
     let { stored } = this.#invocation
-    let begun: Omit<RunContext, 'annotate'>
-    if (stored) begun = beginReplay(suite, stored, scratch)
+    let context: RunContext
+    if (stored) context = beginReplay(suite, stored, scratch)
     else {
       const settings = (this.#settings = await loadSettings())
-      const { outputDir, replay } = settings
-      stored = replay ? { outputDir, run: replay, publishTo: outputDir, tokenCache: 'write' } : undefined
+      stored = replayIn(settings)
       const log = (line: string): void => this.#vitest.logger.log(line)
       if (settings.dryRun) {
         await planAloud(suite, settings, log)
         process.exit(0)
       }
-      if (!scratch) this.#unlock ??= lockOutput(outputDir)
-      project.config.maxConcurrency = suite === 'agentic' ? settings.jobs : 1
-      begun = stored ? beginReplay(suite, stored, scratch) : await beginMeasuring(suite, settings, scratch, log)
+      if (!scratch) this.#unlock ??= lockOutput(settings.outputDir)
+      project.config.maxConcurrency = suite.reads.includes('jobs') ? settings.jobs : 1
+      context = stored ? beginReplay(suite, stored, scratch) : await beginMeasuring(suite, settings, scratch, log)
     }
 
     const { ui, reporters } = this.#vitest.config
     const annotate =
       ui || reporters.some((reporter) => Array.isArray(reporter) && ['html', 'verbose'].includes(reporter[0]))
-    const context = { ...begun, annotate }
+    project.provide('annotate', annotate)
     project.provide('run', context)
-    this.#runs.set(project, { context, progress: new Progress() })
+    this.#runs.set(project, { suite, context, progress: new Progress() })
   }
 
   async #isFiltered(project: TestProject, specifications: TestSpecification[]): Promise<boolean> {
@@ -120,4 +126,9 @@ export class Conductor implements Reporter {
     void this.#vitest.cancelCurrentRun('keyboard-input')
     return true
   }
+}
+
+function outcomeOf(test: TestCase): CellOutcome[] {
+  const { cell, ...rest } = test.meta()
+  return cell === undefined ? [] : [{ cell, ...rest }]
 }

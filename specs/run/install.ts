@@ -1,10 +1,9 @@
 import { installAgents } from '../../setup/config/agent-selection.ts'
 import { ensureChromium } from '../../setup/process/chromium.ts'
 import type { Settings } from '../../setup/config/load.ts'
-import { SUITE_IDS } from '../../setup/evidence/run-folder.ts'
 import { installStack } from '../../setup/stacks/install.ts'
 import { selectStacks } from '../../setup/config/stack-selection.ts'
-import { plannerOf } from './suite.ts'
+import { SUITES } from '../suites.ts'
 
 /** Fetches all that any suite needs with these settings, and starts nothing. Gives a line for each thing that is ready. */
 export async function* installAll(settings: Settings): AsyncGenerator<string> {
@@ -15,5 +14,5 @@ export async function* installAll(settings: Settings): AsyncGenerator<string> {
     yield version ? `${id} ${version}` : `${id}, which has nothing to fetch`
   }
   for (const { id, version } of await installAgents(settings)) yield `${id} ${version}`
-  for (const suite of SUITE_IDS) await (await plannerOf(suite)).install?.(settings)
+  for (const suite of SUITES) await (await suite.planner()).install?.(settings)
 }

@@ -4,7 +4,8 @@ import { listed, UsageError } from '../../setup/base/usage-error.ts'
 import { writeAtomically } from '../../setup/evidence/atomic-write.ts'
 import { cellDir, lastAttempt } from '../../setup/evidence/cell-folder.ts'
 import { differences, showValue } from '../../setup/evidence/differences.ts'
-import { findRun, newRunId, type RunFolder, type RunPlan } from '../../setup/evidence/run-folder.ts'
+import type { Suite } from './suite.ts'
+import { findRun, latestRunId, newRunId, type RunFolder, type RunPlan } from '../../setup/evidence/run-folder.ts'
 
 export interface Merge {
   runs: [Source, ...Source[]]
@@ -17,9 +18,21 @@ interface Source extends RunFolder {
   outputDir: string
 }
 
-/** Checks that the latest agentic runs of some output folders are parts of one measurement. It writes nothing. */
-export function planMerge(first: string, ...others: string[]): Merge {
-  const open = (outputDir: string): Source => ({ ...findRun(outputDir, 'agentic', 'latest'), outputDir })
+/** The suites of which these folders hold shards or, if there are none, those that every folder holds a run of. */
+export function suitesToMerge(suites: Suite[], folders: string[]): Suite[] {
+  const latest = ({ id }: Suite): RunPlan[] =>
+    folders.flatMap((folder) => (latestRunId(folder, id) ? findRun(folder, id, 'latest').plan : []))
+  const sharded = suites.filter((suite) => latest(suite).some(({ shard, merged_from }) => shard ?? merged_from))
+  const found = sharded.length > 0 ? sharded : suites.filter((suite) => latest(suite).length === folders.length)
+  if (found.length > 0) return found
+  throw new UsageError(
+    `No suite has a run in each of ${folders.join(', ')}. Name the output folders of runs made with --shard.`,
+  )
+}
+
+/** Checks that a suite's latest runs in some output folders are parts of one measurement. It writes nothing. */
+export function planMerge(suite: string, first: string, ...others: string[]): Merge {
+  const open = (outputDir: string): Source => ({ ...findRun(outputDir, suite, 'latest'), outputDir })
   const runs: Merge['runs'] = [open(first), ...others.map(open)]
   for (const run of runs) refuseIfDifferent(runs[0], run)
 
@@ -42,7 +55,7 @@ export function planMerge(first: string, ...others: string[]): Merge {
 
 /** Copies the evidence into a new run, and gives its id. The plan comes last, as a folder without one is no run. */
 export function writeMerge({ runs, holders }: Merge, outputDir: string): string {
-  const run_id = newRunId('agentic', new Date().toISOString(), false)
+  const run_id = newRunId(runs[0].plan.suite, new Date().toISOString(), false)
   const dir = join(outputDir, 'runs', run_id)
   const plan: RunPlan = {
     ...runs[0].plan,

@@ -2,7 +2,7 @@ import { z } from 'zod'
 import type { Settings } from '../../setup/config/load.ts'
 import type { Probe } from '../../setup/stacks/probe.ts'
 import { versionSourceSchema } from '../../setup/stacks/version.ts'
-import { findRun, latestRunId, type SuiteId } from '../../setup/evidence/run-folder.ts'
+import { findRun, latestRunId } from '../../setup/evidence/run-folder.ts'
 
 /** `pins` in a run's config: the releases that were measured, and hashes of the code that measured them. */
 export const pinsSchema = z.object({
@@ -27,7 +27,7 @@ interface Pinned {
 
 /** A part of a run's config, so that a resume or a merge refuses a change. A stored run with none is resumed with none. */
 export function pins(
-  suite: SuiteId,
+  suite: string,
   { stacks, isPlayed, scripts }: Pinned,
   { resume, outputDir }: Pick<Settings, 'resume' | 'outputDir'>,
 ): { pins?: z.infer<typeof pinsSchema> } {

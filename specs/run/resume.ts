@@ -4,21 +4,13 @@ import { hides } from '../../setup/base/secrets.ts'
 import { listed, UsageError } from '../../setup/base/usage-error.ts'
 import { lastAttempt } from '../../setup/evidence/cell-folder.ts'
 import { differences, showValue } from '../../setup/evidence/differences.ts'
-import {
-  type Draft,
-  findRun,
-  latestRunId,
-  ownBlocks,
-  type RunFolder,
-  type SuiteId,
-} from '../../setup/evidence/run-folder.ts'
-import type { Budget } from '../../setup/witnesses/gateway/budget.ts'
+import { type Draft, findRun, latestRunId, ownBlocks, type RunFolder } from '../../setup/evidence/run-folder.ts'
 
 /**
  * Nothing if wirebench had begun in this folder, and was stopped before the suite had a plan. Any other folder without a
  * run is an error, as it is likely to be the wrong one.
  */
-export function runToResume(suite: SuiteId, outputDir: string, log: (line: string) => void): RunFolder | undefined {
+export function runToResume(suite: string, outputDir: string, log: (line: string) => void): RunFolder | undefined {
   if (latestRunId(outputDir, suite) || !existsSync(join(outputDir, 'runs'))) return findRun(outputDir, suite, 'latest')
   log(`No ${suite} run got as far as its plan in ${outputDir}, so this one starts from the beginning.`)
   return undefined
@@ -46,11 +38,6 @@ export function refuseChanges({ plan }: RunFolder, config: Draft['config'], shar
     `Run ${plan.run_id} cannot be resumed, because its config has changed:\n${listed(changes)}\n` +
       'Put the settings back, or leave out --resume to measure afresh.',
   )
-}
-
-export function describeSpending({ standing, spent }: Budget): string {
-  const advice = spent ? ' Raise the limit to go on.' : ''
-  return `Its stored attempts already spent ${standing.join(' and ')}.${advice}`
 }
 
 export function describeResume({ dir, plan }: RunFolder): string {

@@ -1,141 +1,179 @@
 import { join } from 'node:path'
-import { afterAll, inject, type TestContext } from 'vitest'
-import type { z } from 'zod'
-import type { RunContext } from '../../reporters/run-context.ts'
-import { loadSettings, type Settings } from '../../setup/config/load.ts'
 import { messageOf } from '../../setup/base/usage-error.ts'
-import {
-  DamagedEvidence,
-  type EvidenceFiles,
-  readCell,
-  sealCell,
-  type StoredCell,
-} from '../../setup/evidence/cell-folder.ts'
-import { readRun, type RunPlan } from '../../setup/evidence/run-folder.ts'
-import { type Scorer, scoreSealed, withMovedFigures } from '../../setup/evidence/scorer.ts'
+import type { Settings } from '../../setup/config/load.ts'
+import { DamagedEvidence, readCell, sealCell, type StoredCell } from '../../setup/evidence/cell-folder.ts'
+import { ownBlocks, readRun, type RunFolder } from '../../setup/evidence/run-folder.ts'
 import { cachedCounter, type CountTokens, countTokens } from '../../setup/evidence/tokens.ts'
-import { STOP_SIGNALS } from '../../setup/process/interrupts.ts'
-import type { Begun } from './begin.ts'
+import type { CellOutcome, RunContext } from './context.ts'
+import { type ScoreCell, scoreSealed, withMovedFigures } from './redaction.ts'
+import type { Measurer, PlannedCell, Scorer, Suite } from './suite.ts'
 
-export interface Measurement<Details> {
-  /** Gives the cell's evidence. `signal` aborts on Ctrl-C, and what is then returned or thrown is dropped. */
-  measure(settings: Settings, signal: AbortSignal): Promise<EvidenceFiles>
-  /** Also run before the cell is sealed, to find what redaction would move. */
-  score: Scorer<Details, unknown>
-  /** Whether a stored attempt was the harness's fault, and so is to be measured again. It is kept all the same. */
-  redo?(stored: StoredCell): boolean | Promise<boolean>
+export interface Taken<Result> extends CellOutcome {
+  record?: Result
 }
 
-const interrupt = new AbortController()
-const stopMeasuring = (): void => interrupt.abort(new Error('interrupted'))
-// A signal to the process group reaches the worker too, which must live to end its cell.
-for (const signal of STOP_SIGNALS) process.on(signal, stopMeasuring)
-// Vitest ends a worker that is done with SIGTERM.
-afterAll(() => void process.off('SIGTERM', stopMeasuring))
+/** A plan, with its cells by id. */
+interface Layout<Plan, Cell> {
+  plan: Plan
+  cells: Map<string, Cell>
+}
 
-/** A spec's view of the run in hand. Measuring, resuming and replaying differ only inside `evidenceOf`. */
-export class Run<Details> {
-  readonly context: RunContext & Begun = inject('run')
-  readonly plan: RunPlan<Details>
-  /** The plan's details with their secrets, to measure by. */
-  readonly drafted: Details
-  readonly countTokens: CountTokens
-  #settings: Promise<Settings> | undefined
+/** A replay is given no settings, as it needs no config. */
+export async function openRun<Plan, Cell extends PlannedCell, Result>(
+  suite: Suite<Plan, Cell, Result>,
+  context: RunContext,
+  settings?: Settings,
+): Promise<Run<Plan, Cell, Result>> {
+  return new Run(suite, (await suite.scorer()).scorer, context, settings)
+}
+
+/** The cells of the run in hand. Measuring, resuming and replaying differ only inside `take`. */
+export class Run<Plan, Cell extends PlannedCell, Result> {
+  /** Those of this shard, in order. */
+  readonly blocks: Cell[][]
+  readonly plan: Plan
+  #suite: Suite<Plan, Cell, Result>
+  #scorer: Scorer<Plan, Cell, Result>
+  #context: RunContext
+  #settings: Settings | undefined
+  #folder: RunFolder
+  /** The stored plan is scored by, and the drafted one, which has its secrets, is measured by. */
+  #layouts: { stored: Layout<Plan, Cell>; drafted: Layout<Plan, Cell> }
+  #countTokens: CountTokens
+  #measurer: Promise<Measurer<Cell, Result>> | undefined
   #stopped: string | undefined
 
-  constructor(detailsSchema: z.ZodType<Details>) {
-    const { runDir, tokenCache, unredactedDetails } = this.context
-    const { plan } = readRun(runDir)
-    this.plan = { ...plan, details: detailsSchema.parse(plan.details) }
-    this.drafted = unredactedDetails ? detailsSchema.parse(unredactedDetails) : this.plan.details
-    this.countTokens =
+  constructor(
+    suite: Suite<Plan, Cell, Result>,
+    scorer: Scorer<Plan, Cell, Result>,
+    context: RunContext,
+    settings: Settings | undefined,
+  ) {
+    const { runDir, tokenCache, unredactedDetails } = context
+    const layoutOf = (details: unknown): Layout<Plan, Cell> => {
+      const plan = scorer.planSchema.parse(details)
+      return { plan, cells: new Map(scorer.cells(plan).map((cell) => [cell.id, cell])) }
+    }
+    this.#suite = suite
+    this.#scorer = scorer
+    this.#context = context
+    this.#settings = settings
+    this.#folder = readRun(runDir)
+    const { details, blocks, shard } = this.#folder.plan
+    const stored = layoutOf(details)
+    this.#layouts = { stored, drafted: unredactedDetails ? layoutOf(unredactedDetails) : stored }
+    this.plan = stored.plan
+    this.blocks = ownBlocks(blocks, shard).map((ids) => ids.map((id) => cellIn(stored, id)))
+    this.#countTokens =
       tokenCache === 'off'
         ? countTokens
         : cachedCounter(join(runDir, 'token-cache'), { writable: tokenCache === 'write' })
   }
 
-  /** Never called in a replay, which needs no config. */
-  settings(): Promise<Settings> {
-    return (this.#settings ??= loadSettings())
-  }
-
-  score<Score>(stored: StoredCell, scorer: Scorer<Details, Score>): Promise<Score> {
-    return scoreSealed(scorer, stored, this.plan.details, this.countTokens)
-  }
-
-  /** Leaves every cell that is not yet measured for `--resume`. */
-  stop(reason: string): void {
-    this.#stopped ??= reason
-  }
-
-  /** The cell's stored evidence. If there is none, it is measured now, and is on disk when this returns. */
-  async evidenceOf(cell: string, test: TestContext, measurement: Measurement<Details>): Promise<StoredCell> {
-    const { meta } = test.task
-    meta.cell = cell
-    const stored = this.#read(cell, test)
-    if (stored && (this.context.replay || !(await measurement.redo?.(stored)))) {
-      meta.source = 'stored'
-      return stored
-    }
-    if (this.context.replay) {
-      meta.source = 'missing'
-      throw new Error(`The evidence of ${cell} is missing, and a replay never measures.`)
-    }
-    return this.measure(cell, test, measurement)
-  }
-
-  /** Stores a new attempt at the cell, whatever is there already. */
-  async measure(cell: string, test: TestContext, measurement: Measurement<Details>): Promise<StoredCell> {
-    const signal = AbortSignal.any([test.signal, interrupt.signal])
-    this.#skipIfStopped(test, signal)
-    test.task.meta.source = 'measured'
-    const attempt = this.#attempt(cell, test, measurement, signal)
-    // Vitest walks away from a cancelled test and ends its worker, which would cut the cell's tear-down short.
-    test.onTestFinished(async () => {
-      await Promise.allSettled([attempt])
-    })
-    return attempt
-  }
-
-  async #attempt(
-    cell: string,
-    test: TestContext,
-    measurement: Measurement<Details>,
-    signal: AbortSignal,
-  ): Promise<StoredCell> {
-    const settings = await this.settings()
-    const plans = { stored: this.plan.details, drafted: this.drafted }
-    const files = await measurement
-      .measure(settings, signal)
-      .then((raw) => (signal.aborted ? raw : withMovedFigures(measurement.score, cell, raw, plans, settings.secrets)))
-      .catch((error: unknown) => {
-        if (signal.aborted) return {}
-        throw new Error(settings.secrets.redact(messageOf(error)))
-      })
-    if (signal.aborted) this.#skipIfStopped(test, signal)
+  /** Scores the cell's stored evidence. If there is none it is measured first, and is on disk when this returns. */
+  async take({ id }: Cell, signal: AbortSignal): Promise<Taken<Result>> {
+    const taken: Taken<Result> = { cell: id }
     try {
-      return sealCell(this.context.runDir, cell, files, this.context.sitting, settings.secrets)
+      taken.record = (await this.#stored(taken)) ?? (await this.#measured(taken, signal))
+      if (taken.record !== undefined) taken.verdict = this.#scorer.verdict(taken.record)
     } catch (error) {
-      this.stop('evidence could not be written')
-      throw error
+      taken.error = this.#settings?.secrets.redact(messageOf(error)) ?? messageOf(error)
     }
+    return taken
   }
 
-  #skipIfStopped(test: TestContext, signal: AbortSignal): void {
-    if (signal.aborted) this.stop('it was interrupted')
-    if (this.#stopped === undefined) return
-    test.task.meta.stopped = this.#stopped
-    test.skip(this.#stopped)
+  async close(): Promise<void> {
+    await this.#measurer?.then(
+      (measurer) => measurer.close?.(),
+      () => {},
+    )
   }
 
-  #read(cell: string, test: TestContext): StoredCell | undefined {
+  async #stored(taken: Taken<Result>): Promise<Result | undefined> {
+    const { runDir, replay } = this.#context
+    let evidence: StoredCell | undefined
     try {
-      return readCell(this.context.runDir, cell)
+      evidence = readCell(runDir, taken.cell)
     } catch (error) {
       if (!(error instanceof DamagedEvidence)) throw error
-      if (!this.context.replay) return undefined
-      test.task.meta.source = 'damaged'
+      if (!replay) return undefined
+      taken.source = 'damaged'
+      throw error
+    }
+    if (!evidence) {
+      if (!replay) return undefined
+      taken.source = 'missing'
+      throw new Error(`The evidence of ${taken.cell} is missing, and a replay never measures.`)
+    }
+    taken.source = 'stored'
+    const result = await this.#score(taken.cell, evidence)
+    return replay || !this.#scorer.isVoid?.(result) ? result : undefined
+  }
+
+  async #measured(taken: Taken<Result>, signal: AbortSignal): Promise<Result | undefined> {
+    const settings = this.#settings
+    if (!settings) throw new Error('A run cannot measure with no settings')
+    const { drafted } = this.#layouts
+    const cell = cellIn(drafted, taken.cell)
+    const measurer = await (this.#measurer ??= this.#suite
+      .measurer()
+      .then(({ open }) => open({ plan: drafted.plan, run: this.#folder, settings })))
+    for (;;) {
+      this.#stopped ??= signal.aborted ? 'it was interrupted' : measurer.whyStop?.()
+      if (this.#stopped !== undefined) {
+        taken.stopped = this.#stopped
+        return undefined
+      }
+      taken.source = 'measured'
+      const evidence = await this.#attempt(cell, measurer, settings, signal)
+      if (!evidence) continue
+      const result = await this.#score(cell.id, evidence)
+      if (!measurer.again?.(cell, result, evidence)) return result
+    }
+  }
+
+  /** Nothing if it was interrupted. */
+  async #attempt(
+    cell: Cell,
+    measurer: Measurer<Cell, Result>,
+    { secrets }: Settings,
+    signal: AbortSignal,
+  ): Promise<StoredCell | undefined> {
+    const raw = await measurer.measure(cell, signal).catch((error: unknown) => {
+      if (!signal.aborted) throw error
+    })
+    if (!raw || signal.aborted) return undefined
+    const files = await withMovedFigures(this.#scoring(cell.id), cell.id, raw, this.#layouts, secrets)
+    try {
+      return sealCell(this.#context.runDir, cell.id, files, this.#context.sitting, secrets)
+    } catch (error) {
+      this.#stopped ??= 'evidence could not be written'
       throw error
     }
   }
+
+  async #score(id: string, evidence: StoredCell): Promise<Result> {
+    return this.#scorer.resultSchema.parse(
+      await scoreSealed(this.#scoring(id), evidence, this.#layouts.stored, this.#countTokens),
+    )
+  }
+
+  #scoring(id: string): ScoreCell<Layout<Plan, Cell>, Result> {
+    const { runDir, scoring } = this.#context
+    const evidenceOf = (other: string): StoredCell | undefined => readCell(runDir, other)
+    return (evidence, layout, count) =>
+      this.#scorer.score(evidence, {
+        plan: layout.plan,
+        cell: cellIn(layout, id),
+        countTokens: count,
+        scoring,
+        evidenceOf,
+      })
+  }
+}
+
+function cellIn<Cell>({ cells }: Layout<unknown, Cell>, id: string): Cell {
+  const cell = cells.get(id)
+  if (!cell) throw new Error(`The plan has a cell ${id} in its blocks, and none in its details`)
+  return cell
 }

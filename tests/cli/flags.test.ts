@@ -1,15 +1,15 @@
 import { Command } from 'commander'
 import { expect, onTestFinished, vi } from 'vitest'
+import { SUITES } from '../../specs/suites.ts'
 import { register as registerCompare } from '../../cli/commands/compare.ts'
 import { addSettingFlags, refuseStrayFlags } from '../../cli/flags.ts'
 import { refuseIdleFlags } from '../../cli/idle-flags.ts'
-import { allSettings } from '../../setup/config/settings/table.ts'
-import { SUITE_IDS } from '../../setup/evidence/run-folder.ts'
+import { allSettings } from '../../specs/settings.ts'
 import { test } from '../support/workspace.ts'
 
 function commands() {
   const program = new Command().exitOverride().configureOutput({ writeErr() {} })
-  for (const name of [...SUITE_IDS, 'all', 'doctor', 'install']) addSettingFlags(program.command(name))
+  for (const name of [...SUITES.map(({ id }) => id), 'all', 'doctor', 'install']) addSettingFlags(program.command(name))
   registerCompare(program)
   for (const command of program.commands) command.action(() => {})
   refuseStrayFlags(program)

@@ -2,14 +2,14 @@
 import { cpSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect } from 'vitest'
-import { SUITE_FILES } from '../../reporters/report/suite-files.ts'
+import { SUITES } from '../../specs/suites.ts'
 import { test } from '../support/workspace.ts'
 
 const STORED = join(import.meta.dirname, 'data', 'format-1')
 
-test.for(SUITE_FILES)(
-  'a stored $suite run replays to every field that it published',
-  async ({ suite, file }, { workspace }) => {
+test.for(SUITES)(
+  'a stored $id run replays to every field that it published',
+  async ({ id: suite, file }, { workspace }) => {
     cpSync(STORED, workspace.path('output'), { recursive: true })
     const published = workspace.json(`output/${file}`)
     workspace.remove(`output/${file}`)
@@ -27,7 +27,7 @@ test('a stored folder verifies, and an altered number or a dropped result in it 
   expect(stored.all).toContain('– index.html is not checked')
   expect(stored.all).toMatch(/would correct these values:[^]*gates\[bench · enough_evidence\] is nothing, and would be/)
 
-  for (const { file } of SUITE_FILES.filter(({ suite }) => suite !== 'agentic')) workspace.remove(`output/${file}`)
+  for (const { file } of SUITES.filter(({ id: suite }) => suite !== 'agentic')) workspace.remove(`output/${file}`)
   const document = workspace.json('output/agentic.json')
   document.results[0].run_details[0].text_tokens = 7
   document.results.pop()

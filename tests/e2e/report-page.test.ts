@@ -1,6 +1,7 @@
 import { pathToFileURL } from 'node:url'
 import { chromium } from 'playwright'
 import { afterAll, beforeAll, expect, onTestFinished } from 'vitest'
+import { SUITES } from '../../specs/suites.ts'
 import { agenticSchema } from '../../reporters/agentic/schema.ts'
 import { benchmarkSchema } from '../../reporters/bench/schema.ts'
 import { detectionSchema } from '../../reporters/detection/schema.ts'
@@ -30,7 +31,7 @@ afterAll(async () => {
 
 /** Opens a copy of index.html that has no other file beside it. `trouble` gathers its requests and errors. */
 async function open(workspace, files, options = {}) {
-  await writeReport(outputOf(workspace, files))
+  await writeReport(SUITES, outputOf(workspace, files))
   expect(workspace.json('output/publish-readiness.json').left_out).toEqual([])
   const url = pathToFileURL(workspace.write('alone/index.html', workspace.read('output/index.html'))).href
   const page = await browser.newPage(options)

@@ -11,7 +11,7 @@ import {
 import { homedir, tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { execa } from 'execa'
-import { loadSettings } from '../../setup/config/load.ts'
+import { loadSettings } from '../../specs/settings.ts'
 import { listProcesses } from '../../setup/process/process-table.ts'
 import { SHELL } from './quick-chromium.ts'
 
@@ -46,6 +46,12 @@ export class Workspace {
   /** The real command. Never rejects: look at `exitCode` and `all`. */
   wirebench(args, env = {}) {
     return this.run(process.execPath, [join(ROOT, 'cli/wirebench.js'), ...args], env)
+  }
+
+  /** A suite in this process, which is much quicker than the command. Settings are given as variables. */
+  async suite(id, env = {}, options = {}) {
+    const { runInProcess } = await import('./in-process.ts')
+    return runInProcess(id, await this.settings(env), options)
   }
 
   vitest(args, env = {}) {

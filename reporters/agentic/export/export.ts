@@ -7,6 +7,7 @@ import { METRICS, perMetric } from '../metrics.ts'
 import type { RunDetail } from '../record.ts'
 import { type AgenticDocument, agenticSchema } from '../schema.ts'
 import { investigationNotes } from '../../investigation.ts'
+import type { PublishedSuite } from '../../publisher.ts'
 import { plural } from '../../terminal.ts'
 import { readPublished } from '../../published.ts'
 import { csv } from '../../csv.ts'
@@ -15,7 +16,7 @@ import { trajectoryFiles } from './trajectory.ts'
 type Result = AgenticDocument['results'][number]
 
 /** Replaces `export/` in an output folder with the run that `agentic.json` describes. Returns the lines for the terminal. */
-export async function exportRun(outputDir: string): Promise<string> {
+export async function exportRun(suite: PublishedSuite, outputDir: string): Promise<string> {
   if (!existsSync(join(outputDir, 'agentic.json')))
     throw new UsageError(`${outputDir} holds no agentic.json. Run "wirebench agentic" first, or name another folder.`)
   const document = readPublished(outputDir, 'agentic.json', agenticSchema)
@@ -23,7 +24,7 @@ export async function exportRun(outputDir: string): Promise<string> {
   const cells = new Map(plan.blocks.flat().map((id) => [cellName(id), id]))
   const runs = document.results.flatMap((result) => result.run_details.map((run) => ({ result, run })))
 
-  const notes = await investigationNotes(outputDir, 'agentic')
+  const notes = await investigationNotes([suite], outputDir)
 
   const folder = join(outputDir, 'export')
   const staging = `${folder}.${process.pid}.partial`

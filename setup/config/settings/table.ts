@@ -1,34 +1,27 @@
-import type { Setting } from '../setting.ts'
-import { agentic } from './agentic.ts'
-import { detection } from './detection.ts'
-import { engines } from './engines.ts'
+import type { ValuesOf } from '../setting.ts'
+import { browsers } from './browsers.ts'
 import { general } from './general.ts'
 import { model } from './model.ts'
 import { publishing } from './publishing.ts'
 import { stacks } from './stacks.ts'
-import { timing } from './timing.ts'
+import { tasks } from './tasks.ts'
 
-/** Flags, variables, the config file's `settings`, the reference page and `.env.example` all come from this table. */
-export const settingGroups = {
+/** By the title of their group. A suite's own settings are in its folder. */
+export const SHARED_SETTINGS = {
   General: general,
   Stacks: stacks,
-  'Agentic suite': agentic,
+  'Tasks and agents': tasks,
   Models: model,
-  'Browsers and timing': timing,
-  Detection: detection,
-  Engines: engines,
+  Browsers: browsers,
   Publishing: publishing,
 }
 
-type Intersection<Union> = (Union extends unknown ? (member: Union) => void : never) extends (all: infer All) => void
-  ? All
-  : never
-type Table = Intersection<(typeof settingGroups)[keyof typeof settingGroups]>
+type Shared = typeof general & typeof stacks & typeof tasks & typeof model & typeof browsers & typeof publishing
 
-export type SettingKey = keyof Table
+/** A suite that has settings of its own adds them to this interface. */
+export interface SettingValues extends ValuesOf<Shared> {}
 
-export type SettingValues = { [Key in keyof Table]: Table[Key] extends Setting<infer Value> ? Value : never }
+export type SettingKey = keyof SettingValues
 
-export const allSettings: [key: string, setting: Setting][] = Object.values(settingGroups).flatMap((group) =>
-  Object.entries(group),
-)
+/** Read wherever a stack is started. The task's timeout is among them because agent-browser's idle limit follows it. */
+export const STACK_SETTINGS: SettingKey[] = ['stacks', 'mcpConfig', 'storageState', 'taskTimeout']

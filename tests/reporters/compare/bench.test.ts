@@ -1,6 +1,7 @@
 import { expect } from 'vitest'
+import { SUITES } from '../../../specs/suites.ts'
 import { compareDocument } from '../../../reporters/compare/document.ts'
-import { readSides } from '../../../reporters/compare/side.ts'
+import { readSides } from '../../../reporters/compare/compare.ts'
 import { test as base } from '../../support/workspace.ts'
 import { published } from '../report/outputs.ts'
 
@@ -15,7 +16,7 @@ const test = base.extend({
           const document = published('benchmark.json')
           edits[side]?.(document)
           workspace.write(`${name}/benchmark.json`, JSON.stringify(document))
-          return readSides(workspace.path(name))
+          return readSides(SUITES, workspace.path(name))
         }),
       )
       const result = compareDocument({ base: before, head: after, pairs: [], thresholds: THRESHOLDS })

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import { describe, expect } from 'vitest'
+import { SUITES } from '../../../specs/suites.ts'
 import { benchmarkSchema, comparisonSchema } from '../../../reporters/bench/schema.ts'
 import { compareOutputs } from '../../../reporters/compare/compare.ts'
 import { judgeMatches } from '../../../reporters/compare/gate.ts'
@@ -24,6 +25,7 @@ const test = base.extend({
       }
       const folders = { base: folderOf('base', before), head: after ? folderOf('head', after) : workspace.path('base') }
       const { text } = await compareOutputs(
+        SUITES,
         { ...folders, output: workspace.dir },
         { pairs, thresholds: { ...DEFAULTS, ...thresholds } },
       )

@@ -1,4 +1,5 @@
 import { expect } from 'vitest'
+import { SUITES } from '../../../specs/suites.ts'
 import { compareOutputs } from '../../../reporters/compare/compare.ts'
 import { test as base } from '../../support/workspace.ts'
 import { cellsOn, publishCells } from '../agentic/made-up.ts'
@@ -9,6 +10,7 @@ const test = base.extend({
       workspace.write('base/agentic.json', JSON.stringify(before))
       workspace.write('head/agentic.json', JSON.stringify(after))
       const { text } = await compareOutputs(
+        SUITES,
         { base: workspace.path('base'), head: workspace.path('head'), output: workspace.dir },
         { pairs: [], thresholds: { correctness: 0, tokens: 5, calls: 5, time: null } },
       )

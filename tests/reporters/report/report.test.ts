@@ -1,5 +1,6 @@
 // The gates, the files and the agentic section. They share a file so that they can share one real run.
 import { describe, expect } from 'vitest'
+import { SUITES } from '../../../specs/suites.ts'
 import { reportFiles } from '../../../reporters/report/files.ts'
 import {
   environmentSchema,
@@ -15,7 +16,7 @@ import { blockOf, said, scoresOf } from './section-parts.ts'
 const agentic = measuredOnce()
 
 async function failedIn(workspace, files) {
-  const built = await reportFiles(outputOf(workspace, files))
+  const built = await reportFiles(SUITES, outputOf(workspace, files))
   const { status, gates, left_out } = JSON.parse(built['publish-readiness.json'])
   const failed = gates.filter(({ passed }) => !passed).map(({ id }) => id)
   expect(left_out).toEqual([])
@@ -101,7 +102,7 @@ test('wrong answers, five runs with a model and a stack that nobody configured f
 
 test('the files fit their schemas, and only generated_at differs between two builds', async ({ workspace }) => {
   const output = outputOf(workspace, everySuite(agentic()))
-  const [first, second] = [await reportFiles(output), await reportFiles(output)]
+  const [first, second] = [await reportFiles(SUITES, output), await reportFiles(SUITES, output)]
   const timeless = (files) => Object.values(files).map((text) => text.replace(/"generated_at": ?"[^"]+"/, ''))
   expect(timeless(second)).toEqual(timeless(first))
 
@@ -128,7 +129,7 @@ test.for([
   ['{"schema_version":2}', 'from a newer wirebench'],
   ['{"schema_version":1}', 'generated_at does not fit its schema'],
 ])('a suite file that reads %s is left out, and says so', async ([content, reason], { workspace }) => {
-  const files = await reportFiles(outputOf(workspace, { 'agentic.json': agentic(), 'fidelity.json': content }))
+  const files = await reportFiles(SUITES, outputOf(workspace, { 'agentic.json': agentic(), 'fidelity.json': content }))
   expect(JSON.parse(files['report-data.json']).sections.map(({ suite }) => suite)).toEqual(['agentic'])
   expect(files['index.html']).toMatch(new RegExp(`fidelity.json is left out: [^<]*${reason}`))
 })

@@ -2,6 +2,7 @@ import { rmSync } from 'node:fs'
 import { http, HttpResponse } from 'msw'
 import { setupServer } from 'msw/node'
 import { afterAll, beforeAll, describe, expect, vi } from 'vitest'
+import { SUITES } from '../../../specs/suites.ts'
 import { invalidate } from '../../../reporters/upload/cloudfront.ts'
 import { destinationOf } from '../../../reporters/upload/destination.ts'
 import { afterRun, beforeRun } from '../../../reporters/upload/hooks.ts'
@@ -90,7 +91,7 @@ describe.skipIf(!rclone)('against a real S3 server', () => {
     expect(bucket.keys()).not.toContain('site/fidelity.json')
     expect(suitesIn(bucket)).toEqual(['bench'])
 
-    const forced = await upload(await workspace.settings({ ...bucket.env, WIREBENCH_FORCE_UPLOAD: '1' }))
+    const forced = await upload(SUITES, await workspace.settings({ ...bucket.env, WIREBENCH_FORCE_UPLOAD: '1' }))
     expect(forced.state).toBe('uploaded')
     expect(suitesIn(bucket)).toEqual(['fidelity', 'bench'])
     expect(bucket.read('site/index.html')).toContain('<title>Investigation: ')
@@ -137,7 +138,10 @@ describe.skipIf(!rclone)('against a real S3 server', () => {
     await expect(beforeRun(settings, 'bench')).rejects.toThrow('The credentials need s3:GetObject and s3:ListBucket')
 
     outputOf(workspace, { 'fidelity.json': published('fidelity.json') })
-    expect(await upload(settings)).toMatchObject({ state: 'failed', text: expect.stringContaining('s3:GetObject') })
+    expect(await upload(SUITES, settings)).toMatchObject({
+      state: 'failed',
+      text: expect.stringContaining('s3:GetObject'),
+    })
     expect(bucket.read('site/index.html')).toBe('the earlier index')
   })
 
@@ -158,7 +162,10 @@ describe.skipIf(!rclone)('against a real S3 server', () => {
 
   test('a missing bucket is named', async ({ workspace }) => {
     outputOf(workspace, { 'fidelity.json': published('fidelity.json') })
-    const result = await upload(await workspace.settings({ ...(await s3.newBucket()).env, S3_BUCKET: 'absent' }))
+    const result = await upload(
+      SUITES,
+      await workspace.settings({ ...(await s3.newBucket()).env, S3_BUCKET: 'absent' }),
+    )
     expect(result).toMatchObject({ state: 'failed', text: expect.stringMatching(/s3:\/\/absent.*Check S3_BUCKET/) })
   })
 
@@ -181,7 +188,7 @@ describe.skipIf(!rclone)('against a real S3 server', () => {
         return HttpResponse.xml('<Invalidation><Id>I1</Id><Status>InProgress</Status></Invalidation>', { status: 201 })
       }
       await withCloudFront(answer, async () => {
-        expect((await upload(settings)).text).toContain('Invalidated /site/* on CloudFront.')
+        expect((await upload(SUITES, settings)).text).toContain('Invalidated /site/* on CloudFront.')
       })
       expect(calls).toEqual([
         {

@@ -1,7 +1,7 @@
 import * as fc from 'fast-check'
 import { expect } from 'vitest'
 import { parseConfig } from '../../../setup/config/config-file.ts'
-import { allSettings } from '../../../setup/config/settings/table.ts'
+import { allSettings } from '../../../specs/settings.ts'
 import { selectTasks } from '../../../setup/config/task-selection.ts'
 import { UsageError } from '../../../setup/base/usage-error.ts'
 import { selectStacks } from '../../../setup/config/stack-selection.ts'

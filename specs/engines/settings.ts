@@ -1,8 +1,17 @@
-import { listOf, oneOf, positiveNumber, setting, text, toggle, wholeNumber } from '../setting.ts'
+import {
+  listOf,
+  oneOf,
+  positiveNumber,
+  setting,
+  text,
+  toggle,
+  wholeNumber,
+  type ValuesOf,
+} from '../../setup/config/setting.ts'
 
 export const ENGINE_GROUPS = ['synthetic', 'session', 'matrix', 'clients', 'episodes', 'crawl', 'sites'] as const
 
-export const engines = {
+export const settings = {
   profile: setting(oneOf('smoke', 'formal'), {
     env: 'WIREBENCH_PROFILE',
     flag: '--profile <name>',
@@ -50,4 +59,8 @@ export const engines = {
     default: false,
     help: 'Keep each listed site as the baseline rendered it, to load again offline',
   }),
+}
+
+declare module '../../setup/config/settings/table.ts' {
+  interface SettingValues extends ValuesOf<typeof settings> {}
 }

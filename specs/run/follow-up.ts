@@ -1,20 +1,21 @@
-import type { Settings } from '../setup/config/load.ts'
-import { messageOf } from '../setup/base/usage-error.ts'
-import type { SuiteResult } from './publisher.ts'
-import { afterRun } from './upload/hooks.ts'
+import type { Settings } from '../../setup/config/load.ts'
+import { messageOf } from '../../setup/base/usage-error.ts'
+import { SUITES } from '../suites.ts'
+import type { SuiteResult } from './publish.ts'
+import { afterRun } from '../../reporters/upload/hooks.ts'
 
 /** Once a suite's files are written, rebuilds the report around them. With settings, it uploads them if those ask for it. */
 export async function followUp(result: SuiteResult, settings: Settings | undefined): Promise<void> {
   const { publishTo, suite } = result.context
   if (!publishTo || result.published.length === 0) return
   try {
-    const { writeReport } = await import('./report/write.ts')
-    result.afterword.push(await writeReport(publishTo, suite))
+    const { writeReport } = await import('../../reporters/report/write.ts')
+    result.afterword.push(await writeReport(SUITES, publishTo, suite))
   } catch (error) {
     result.invalid.push(`The report could not be written: ${messageOf(error)}. Mend that, then run "wirebench report".`)
     return
   }
-  const upload = settings && (await afterRun(settings, suite))
+  const upload = settings && (await afterRun(SUITES, settings, suite))
   if (upload) result.afterword.push(upload.text)
   result.uploadFailed = upload?.state === 'failed'
 }

@@ -1,5 +1,5 @@
 import type { TestCase, TestModule } from 'vitest/node'
-import { duration, paint, plain } from './terminal.ts'
+import { duration, paint, plain } from '../../reporters/terminal.ts'
 
 /** One line for each cell that was measured, with an estimate of the time left. It reads the same in a log file. */
 export class Progress {

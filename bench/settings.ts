@@ -1,15 +1,6 @@
-import { listOf, positiveNumber, setting, text, toggle, wholeNumber } from '../setting.ts'
+import { listOf, positiveNumber, setting, toggle, wholeNumber, type ValuesOf } from '../setup/config/setting.ts'
 
-export const timing = {
-  browsers: setting(listOf(text), {
-    env: 'WIREBENCH_BROWSERS',
-    flag: '--browsers <ids>',
-    defaultHelp: "each suite's own",
-    help: 'Browser ids, or all, for timing, detection and engines',
-  }),
-  lightpandaBin: setting(text, { env: 'LIGHTPANDA_BIN', help: "Lightpanda's program, which makes it a browser" }),
-  moliBin: setting(text, { env: 'MOLI_BIN', help: "Moli's program, which makes it a browser" }),
-  obscuraBin: setting(text, { env: 'OBSCURA_BIN', help: "Obscura's program, which makes it a browser" }),
+export const settings = {
   iterations: setting(wholeNumber(1), {
     env: 'WIREBENCH_ITERATIONS',
     flag: '--iterations <n>',
@@ -49,4 +40,8 @@ export const timing = {
     default: 120,
     help: 'Seconds that a timed step may take before its iteration fails',
   }),
+}
+
+declare module '../setup/config/settings/table.ts' {
+  interface SettingValues extends ValuesOf<typeof settings> {}
 }

@@ -10,7 +10,7 @@ const origin = {
   expected: 'a URL with no path, such as http://192.168.1.20:8899',
 }
 
-export const agentic = {
+export const tasks = {
   agents: setting(listOf(text), {
     env: 'AGENTIC_AGENTS',
     flag: '--agents <ids>',

@@ -1,11 +1,16 @@
 import { isDeepStrictEqual } from 'node:util'
-import { Secrets } from '../base/secrets.ts'
-import { type EvidenceFiles, serialiseAll, StoredCell } from './cell-folder.ts'
-import { FIGURES_FILE, movedFigures, movedFiguresSchema, withMeasuredFigures } from './redacted-figures.ts'
-import { type CountTokens, countTokens } from './tokens.ts'
+import { Secrets } from '../../setup/base/secrets.ts'
+import { type EvidenceFiles, serialiseAll, StoredCell } from '../../setup/evidence/cell-folder.ts'
+import {
+  FIGURES_FILE,
+  movedFigures,
+  movedFiguresSchema,
+  withMeasuredFigures,
+} from '../../setup/evidence/redacted-figures.ts'
+import { type CountTokens, countTokens } from '../../setup/evidence/tokens.ts'
 
 /** A suite's pure scoring of one cell. It must take the plan and the counter from here, and from nowhere else. */
-export type Scorer<Details, Score> = (
+export type ScoreCell<Details, Score> = (
   stored: StoredCell,
   plan: Details,
   countTokens: CountTokens,
@@ -13,7 +18,7 @@ export type Scorer<Details, Score> = (
 
 /** The score of a sealed cell, which is that of its evidence before any secret was taken out. */
 export async function scoreSealed<Details, Score>(
-  scorer: Scorer<Details, Score>,
+  scorer: ScoreCell<Details, Score>,
   stored: StoredCell,
   plan: Details,
   count: CountTokens,
@@ -24,7 +29,7 @@ export async function scoreSealed<Details, Score>(
 
 /** A cell's evidence, and with it the figures that its redacted form would get wrong, if there are any. */
 export async function withMovedFigures<Details>(
-  scorer: Scorer<Details, unknown>,
+  scorer: ScoreCell<Details, unknown>,
   cell: string,
   files: EvidenceFiles,
   plans: { stored: Details; drafted: Details },
