@@ -1,6 +1,5 @@
 import type { Command } from 'commander'
 import { onInterrupt } from '../../setup/process/interrupts.ts'
-import { SUITES } from '../../specs/suites.ts'
 import { EXIT } from '../exit-codes.ts'
 import { outputArgument, outputFolder } from '../output-argument.ts'
 

@@ -1,4 +1,4 @@
-import { ENGINE_GROUPS } from '../../specs/engines/settings.ts'
+import { engineGroupSchema } from '../../specs/engines/plan-schema.ts'
 import { type EngineResult, type EnginesDocument, enginesSchema } from './schema.ts'
 import { describeFailure, describeNotRun, measuredBrowsers, type Tally, tally } from './tally.ts'
 import { count, plural } from '../terminal.ts'
@@ -98,7 +98,7 @@ export const section: MakeSection = (json) => {
 
 /** A case that failed is evidence. One that was not run is none. */
 function shortfalls({ groups, results }: EnginesDocument): string[] {
-  const unpicked = ENGINE_GROUPS.filter((group) => !groups.includes(group))
+  const unpicked = engineGroupSchema.options.filter((group) => !groups.includes(group))
   // A browser with no CDP cannot be asked for the clients, however large the run.
   const asked = results.filter(({ group }) => group !== 'clients')
   const thin = [...Map.groupBy(asked, ({ group, browser }) => `${group} on ${browser}`)].flatMap(([name, own]) => {
@@ -107,7 +107,7 @@ function shortfalls({ groups, results }: EnginesDocument): string[] {
     return ran < needed ? `${name} (${ran}, and it needs ${needed})` : []
   })
   return [
-    ...(unpicked.length > 0 ? [`--groups left out ${some(unpicked, ENGINE_GROUPS.length)}.`] : []),
+    ...(unpicked.length > 0 ? [`--groups left out ${some(unpicked, engineGroupSchema.options.length)}.`] : []),
     ...(thin.length > 0 ? [`Too few cases ran: ${some(thin)}.`] : []),
   ]
 }

@@ -1,4 +1,4 @@
-import type { HiddenText, Observation, ProbeRecord } from './schema.ts'
+import type { HiddenText, Observation, ExerciseRecord } from './schema.ts'
 
 export const BOUNDARIES = ['client', 'context', 'restart'] as const
 
@@ -6,7 +6,7 @@ export const BOUNDARIES = ['client', 'context', 'restart'] as const
 export const RACED_PAGE = 'spa'
 
 /** What a probe found that could mislead an agent or its user, in a few words each. */
-export function findingsOf({ observations = [], hidden_text = [], action, isolation }: ProbeRecord): string[] {
+export function findingsOf({ observations = [], hidden_text = [], action, isolation }: ExerciseRecord): string[] {
   const unmarked = hidden_text.filter(isUnmarked)
   return [
     ...observations.filter(({ cut }) => cut === 'silent').map(({ page, mode }) => `${mode} cuts ${page} silently`),

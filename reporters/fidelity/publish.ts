@@ -3,12 +3,12 @@ import { TOKENIZER } from '../../setup/evidence/tokens.ts'
 import type { Publish } from '../publisher.ts'
 import { runHeader, stamp } from '../run-header.ts'
 import { isUnprobed } from './harness-errors.ts'
-import { type FidelityDocument, fidelitySchema, type ProbeRecord, probeRecordSchema } from './schema.ts'
+import { type FidelityDocument, fidelitySchema, type ExerciseRecord, exerciseRecordSchema } from './schema.ts'
 import { fidelityTable } from './table.ts'
 
 export const publish: Publish = (input) => {
   const plan = fidelityPlanSchema.parse(input.run.plan.details)
-  const records = new Map(input.cells.map(({ id, record }) => [id, probeRecordSchema.optional().parse(record)]))
+  const records = new Map(input.cells.map(({ id, record }) => [id, exerciseRecordSchema.optional().parse(record)]))
   const document = fidelitySchema.parse({
     ...stamp(),
     harness: { ...runHeader(input), tokenizer: TOKENIZER },
@@ -30,7 +30,7 @@ export const publish: Publish = (input) => {
 function stackOf(
   { id, version, skipped, reason, configured }: FidelityPlan['stacks'][number],
   plan: FidelityPlan,
-  records: Map<string, ProbeRecord | undefined>,
+  records: Map<string, ExerciseRecord | undefined>,
 ): FidelityDocument['stacks'][number] {
   const own = plan.probes.flatMap((probe) => {
     const record = records.get(exerciseCell(id, probe))

@@ -67,7 +67,7 @@ const isolationSchema = z.object({
 })
 
 /** What one probe found. Its test puts this on `task.meta`. */
-export const probeRecordSchema = z.object({
+export const exerciseRecordSchema = z.object({
   error: z.string().nullable().describe('Why the probe could not be carried out'),
   evidence: z.string(),
   observations: z.array(observationSchema).optional(),
@@ -93,7 +93,7 @@ export const fidelitySchema = stampSchema.extend({
       hidden_text: z.array(hiddenTextSchema),
       actions: z.array(actionSchema),
       isolation: isolationSchema.nullable(),
-      probes: z.array(probeRecordSchema.pick({ error: true, evidence: true }).extend({ id: z.string() })),
+      probes: z.array(exerciseRecordSchema.pick({ error: true, evidence: true }).extend({ id: z.string() })),
     }),
   ),
 })
@@ -102,5 +102,5 @@ export type Observation = z.infer<typeof observationSchema>
 export type HiddenText = z.infer<typeof hiddenTextSchema>
 export type ActionResult = z.infer<typeof actionSchema>
 export type Isolation = z.infer<typeof isolationSchema>
-export type ProbeRecord = z.infer<typeof probeRecordSchema>
+export type ExerciseRecord = z.infer<typeof exerciseRecordSchema>
 export type FidelityDocument = z.infer<typeof fidelitySchema>

@@ -1,4 +1,4 @@
-import { pinsSchema } from '../../specs/run/pins.ts'
+import { pinsSchema } from '../compare/pins.ts'
 import { BOUNDARIES, isUnmarked, RACED_PAGE } from './findings.ts'
 import { harnessErrorsOf } from './harness-errors.ts'
 import { type FidelityDocument, fidelitySchema } from './schema.ts'

@@ -27,10 +27,10 @@ export function fileDifferences(
 }
 
 /** The values of a published JSON file that follow from the evidence by its own rules, and that today's rules give otherwise. */
-export function corrections(path: string, { then, now }: { then: Buffer; now: Buffer }): string[] {
+export function corrections(path: string, { earlier, now }: { earlier: Buffer; now: Buffer }): string[] {
   const published = existsSync(path) ? readFileSync(path) : undefined
   if (!published || parseJson(published.toString()) === undefined) return []
-  const edited = new Set(valueDifferences(published, then, true).map(({ path: where }) => where))
+  const edited = new Set(valueDifferences(published, earlier, true).map(({ path: where }) => where))
   return valueDifferences(published, now, true)
     .filter(({ path: where }) => !edited.has(where) && !where.endsWith('.scoring_version'))
     .map(({ path: where, before, after }) => `${where} is ${showValue(before)}, and would be ${showValue(after)}`)

@@ -120,7 +120,7 @@ export async function verify<Suite extends PublishedSuite>(
   found.corrections = [...suiteFiles, READINESS].map((path) => ({
     path,
     values: corrections(join(outputDir, path), {
-      then: bytes(scratch, report, path),
+      earlier: bytes(scratch, report, path),
       now: bytes(today, reportToday, path),
     }),
   }))

@@ -136,7 +136,7 @@ function declaredBy(statement: Syntax): [string | undefined, Syntax][] {
 
 function imported(from: string, source: unknown, name: string | undefined, asked?: Set<string>): Code[] {
   const specifier = nameOf(source) ?? ''
-  if (specifier === 'wirebench') return exportsOf(ownModule('index'), name, asked)
+  if (specifier === 'wirebench') return exportsOf(ownModule('setup/config/public'), name, asked)
   if (!/^[./]/.test(specifier)) return []
   // A config may leave out the extension, or write .js for a .ts file.
   const path = resolve(dirname(from), specifier)

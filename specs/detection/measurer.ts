@@ -7,6 +7,6 @@ import type { DetectionCell } from './scorer.ts'
 export function open({ plan, settings }: MeasuringJob<DetectionPlan>): Measurer<DetectionCell, DetectorResult> {
   return {
     measure: ({ arm, detector }, signal) =>
-      measureArm(arm, detector === 'creepjs' ? plan.creepjs_url : null, settings, signal),
+      measureArm(arm, detector === 'creepjs' ? plan.creepjs_url : null, settings, signal, plan.stacks),
   }
 }

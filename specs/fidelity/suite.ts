@@ -1,10 +1,10 @@
-import type { ProbeRecord } from '../../reporters/fidelity/schema.ts'
+import type { ExerciseRecord } from '../../reporters/fidelity/schema.ts'
 import { STACK_SETTINGS } from '../../setup/config/settings/table.ts'
 import type { FidelityPlan } from './plan-schema.ts'
 import type { FidelityCell } from './scorer.ts'
 import type { Suite } from '../run/suite.ts'
 
-export const fidelity: Suite<FidelityPlan, FidelityCell, ProbeRecord> = {
+export const fidelity: Suite<FidelityPlan, FidelityCell, ExerciseRecord> = {
   id: 'fidelity',
   about: 'Check what each stack shows the agent, and whether its claims are true',
   file: 'fidelity.json',

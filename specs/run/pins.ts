@@ -1,22 +1,8 @@
-import { z } from 'zod'
+import type { z } from 'zod'
+import type { pinsSchema } from '../../reporters/compare/pins.ts'
 import type { Settings } from '../../setup/config/load.ts'
 import type { Probe } from '../../setup/stacks/probe.ts'
-import { versionSourceSchema } from '../../setup/stacks/version.ts'
 import { findRun, latestRunId } from '../../setup/evidence/run-folder.ts'
-
-/** `pins` in a run's config: the releases that were measured, and hashes of the code that measured them. */
-export const pinsSchema = z.object({
-  stacks: z.record(
-    z.string(),
-    z.object({
-      version: z.string().nullable(),
-      version_source: versionSourceSchema.nullable(),
-      dialect: z.string().nullable(),
-      dialect_code_sha256: z.string().nullable(),
-    }),
-  ),
-  scripts: z.record(z.string(), z.string().nullable()),
-})
 
 interface Pinned {
   stacks: Probe[]

@@ -26,7 +26,7 @@ export async function testEachCell<Plan, Cell extends PlannedCell, Result>(
     test(cell.title, { concurrent: false }, async (own) => {
       const taking = run.take(cell, AbortSignal.any([own.signal, interrupted]))
       // Vitest walks away from a cancelled test and ends its worker, which would cut the cell's tear-down short.
-      own.onTestFinished(async () => void (await taking))
+      own.onTestFinished(() => taking.then(() => {}))
       const { record, stopped, error } = Object.assign(own.task.meta, await taking)
       if (stopped !== undefined) own.skip(stopped)
       if (record === undefined) throw new Error(error)

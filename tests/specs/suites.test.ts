@@ -2,12 +2,15 @@ import { globSync, readFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { expect, test } from 'vitest'
 import { commandsTaking, RUN_SETTINGS } from '../../cli/command-settings.ts'
+import { SHARED_SETTINGS } from '../../setup/config/settings/table.ts'
 import { SUITES } from '../../specs/suites.ts'
 import { allSettings } from '../../specs/settings.ts'
 import { ROOT } from '../support/user-folder.ts'
 
 const flagged = allSettings.filter(([, { flag }]) => flag).map(([key]) => key)
-const isOwn = (key) => !RUN_SETTINGS.includes(key)
+const shared = Object.values(SHARED_SETTINGS)
+  .flatMap(Object.keys)
+  .filter((key) => flagged.includes(key) && !RUN_SETTINGS.includes(key))
 
 /** A suite's folder, and all that it imports from setup/ for more than a type. */
 function sourceOf({ tests }) {
@@ -35,10 +38,9 @@ function reads(source, key) {
   return new RegExp(ways.join('|')).test(source)
 }
 
-test.for(SUITES)('$id lists the settings with a flag that its code reads, and no others', (suite) => {
+test.for(SUITES)('$id lists the shared settings with a flag that its code reads, and no others', (suite) => {
   const source = sourceOf(suite)
-  const listed = [...suite.reads, ...Object.keys(suite.settings ?? {}).filter((key) => flagged.includes(key))]
-  expect(listed.toSorted()).toEqual(flagged.filter((key) => isOwn(key) && reads(source, key)).toSorted())
+  expect(suite.reads.toSorted()).toEqual(shared.filter((key) => reads(source, key)).toSorted())
 })
 
 test('every flag is taken by some command', () => {

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import type { SiteEvent } from '../../../fixtures/site.ts'
 import { LATE_PAGE } from '../../../fixtures/sites/fidelity/corpus.ts'
-import type { Observation, ProbeRecord } from '../../../reporters/fidelity/schema.ts'
+import type { Observation, ExerciseRecord } from '../../../reporters/fidelity/schema.ts'
 import type { StoredCell } from '../../../setup/evidence/cell-folder.ts'
 import type { Exercise, ExerciseOf } from '../plan-schema.ts'
 import { SCORING_VERSION } from '../../../setup/evidence/scoring-version.ts'
@@ -16,7 +16,7 @@ import { scoreHiddenText } from './hidden-text.ts'
 import { scoreIsolation } from './isolation.ts'
 import { observe, unobserved, type Yardsticks } from './observation.ts'
 
-type Findings = Partial<ProbeRecord>
+type Findings = Partial<ExerciseRecord>
 
 /** A pure function of an exercise's evidence. Throws if the tap could not read it all, as that is no finding. */
 export function scoreExercise(
@@ -24,7 +24,7 @@ export function scoreExercise(
   stored: StoredCell,
   yardsticks: Yardsticks,
   scoring: number = SCORING_VERSION,
-): ProbeRecord {
+): ExerciseRecord {
   const file = stored.json('probe.json', exerciseFileSchema)
   const frames = stored.lines<Frame>('tap.jsonl')
   const unread = scoring === 1 ? [] : unreadIn(frames)
@@ -54,7 +54,7 @@ export function scoreExercise(
 }
 
 /** The reference also checks the scorer and the pages: its text must hold all the prose and cells that were served. */
-export function scoreReference(exercises: Exercise[], stored: StoredCell, yardsticks: Yardsticks): ProbeRecord {
+export function scoreReference(exercises: Exercise[], stored: StoredCell, yardsticks: Yardsticks): ExerciseRecord {
   const observations = stored.json('reads.json', readsFileSchema).flatMap(({ page, mode, text }) => {
     const exercise = exercises.find(({ id }) => id === page || id + WAITED === page)
     if (exercise?.kind !== 'page') return []

@@ -27,7 +27,7 @@ function figuresOf(id, arms) {
   const { tokens, rate, interval } = scatter.points.find(({ stack }) => stack === id) ?? {}
   return {
     summary,
-    results: document.results.filter(({ stack }) => stack === id).map(({ stack: _, ...result }) => result),
+    results: document.results.filter(({ stack }) => stack === id).map((result) => ({ ...result, stack: null })),
     scores: scorecards.find(({ stack }) => stack === id).scores,
     point: { tokens, rate, interval },
     bar: bars.bars.find(({ stack }) => stack === id).values,
@@ -35,8 +35,8 @@ function figuresOf(id, arms) {
   }
 }
 
-test("no name, no order of arms and no rival moves a stack's figures", () => {
-  fc.assert(
+test("no name, no order of arms and no rival moves a stack's figures", async () => {
+  await fc.assert(
     fc.property(arm, name, fc.array(arm, { maxLength: 3 }), fc.nat(), (own, id, others, place) => {
       const rivals = others.map((cells, index) => [`Rival${index}`, cells])
       expect(figuresOf(id, rivals.toSpliced(place % (rivals.length + 1), 0, [id, own]))).toEqual(
@@ -47,12 +47,12 @@ test("no name, no order of arms and no rival moves a stack's figures", () => {
   )
 })
 
-test('a pair of stacks has one estimate, whichever comes first and whoever else runs', () => {
+test('a pair of stacks has one estimate, whichever comes first and whoever else runs', async () => {
   const pairOf = (arms) =>
     publishCells(
       arms.flatMap(([stack, cells]) => cellsOn(stack, TASKS, (task) => cells[task])),
     ).document.comparisons.find(({ stack, against }) => stack !== 'c' && against !== 'c').task_tokens
-  fc.assert(
+  await fc.assert(
     fc.property(arm, arm, arm, (a, b, c) => {
       const [one, other] = [
         pairOf([
