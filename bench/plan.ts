@@ -59,7 +59,10 @@ export const plan: PlanSuite<BenchPlan> = async (settings) => {
   const size = (kind: BenchArm['kind']): string => plural(running.filter((arm) => arm.kind === kind).length, kind)
   return {
     details: { ...common, arms, stacks: probes, cells },
-    blocks: cells.map(({ id }) => [id]),
+    // What is read side by side is one block, so that no shard takes a part of it to another machine.
+    blocks: Array.from(Map.groupBy(cells, ({ id, part }) => (part === 'comparison' ? id : part)).values(), (own) =>
+      own.map(({ id }) => id),
+    ),
     versions,
     config: {
       ...common,

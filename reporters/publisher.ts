@@ -53,4 +53,6 @@ export interface PublishedSuite {
   /** Its JSON file in the output folder. */
   file: string
   publisher(): Promise<Publisher>
+  /** For `wirebench export`. `exportRun` gives the lines for the terminal. */
+  exporter?(): Promise<{ exportRun(suite: PublishedSuite, outputDir: string): Promise<string> }>
 }

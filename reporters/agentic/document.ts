@@ -1,12 +1,14 @@
 import { type AgenticPlan, BASELINE, promptOf } from '../../specs/agentic/plan-schema.ts'
 import { sha256 } from '../../setup/base/hash.ts'
 import { type CountTokens, LONGEST_RUN, TOKENIZER } from '../../setup/evidence/tokens.ts'
+import { startAlike } from '../cold-start.ts'
 import { type RunHeader, stamp } from '../run-header.ts'
 import { wilson } from '../statistics/rates.ts'
 import { compareStacks, type Comparison, standingOf } from './comparisons.ts'
 import { familyOf } from './family.ts'
 import { aggregate, METRICS, perMetric } from './metrics.ts'
-import { type ArmTasks, armsOf, startAlike } from './pairing.ts'
+import { wasNotLearned } from './not-learned.ts'
+import { type ArmTasks, armsOf } from './pairing.ts'
 import { projectionsOf } from './projections.ts'
 import type { RunDetail } from './record.ts'
 import { contextCutNote } from './context-cut.ts'
@@ -37,6 +39,7 @@ export function agenticDocument(
   const stacks = plan.stacks.map((stack) => ({
     ...stack,
     tool_count: stack.tools_catalog?.length ?? null,
+    unused_tools: unusedTools(stack, rows),
     tools_list_tokens: stack.tools_catalog && countTokens(JSON.stringify(stack.tools_catalog)).tokens,
   }))
   const visionBy = (keyOf: (row: Row) => string): AgenticDocument['vision']['by_stack'] =>
@@ -96,6 +99,7 @@ function harnessOf(plan: AgenticPlan, header: RunHeader, rows: Row[]): AgenticDo
     return prompt_sha256 === expected_sha256 ? [] : [{ ...place(row), prompt_sha256, expected_sha256 }]
   })
   const harness_errors = rows.flatMap((row) => {
+    if (row.record && wasNotLearned(row.record)) return []
     const detail = row.record?.outcome === 'harness_error' ? row.record.outcome_detail : row.error
     return detail === null ? [] : [{ ...place(row), detail }]
   })
@@ -110,6 +114,9 @@ function harnessOf(plan: AgenticPlan, header: RunHeader, rows: Row[]): AgenticDo
     skipped_tasks: plan.skipped_tasks,
     skipped_arms: plan.skipped_arms,
     harness_errors,
+    not_learned: rows.flatMap((row) =>
+      row.record && wasNotLearned(row.record) ? { ...place(row), detail: row.record.outcome_detail ?? '' } : [],
+    ),
     notes: [...plan.notes, ...notesOn(plan, recordsOf(rows), header.scoring_version)],
   }
 }
@@ -130,6 +137,14 @@ function notesOn(plan: AgenticPlan, records: RunDetail[], scoring: number): stri
       records.some((record) => record.text_tokens_approximate),
   }
   return [...Object.keys(notes).filter((note) => notes[note]), ...contextCutNote(records)]
+}
+
+function unusedTools({ id, tools_catalog }: AgenticPlan['stacks'][number], rows: Row[]): string[] | null {
+  const runs = recordsOf(rows.filter(({ stack }) => stack === id))
+  const used = new Set(runs.flatMap(({ steps }) => steps.map(({ tool }) => tool)))
+  return tools_catalog && runs.length > 0
+    ? tools_catalog.map(({ name }) => String(name)).filter((name) => !used.has(name))
+    : null
 }
 
 function allStartAlike(stacks: AgenticPlan['stacks']): boolean {

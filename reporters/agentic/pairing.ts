@@ -1,5 +1,4 @@
 import { median } from 'simple-statistics'
-import type { Probe } from '../../setup/stacks/probe.ts'
 import type { Paired } from '../statistics/paired.ts'
 import type { Trials } from '../statistics/rates.ts'
 import { METRICS } from './metrics.ts'
@@ -77,24 +76,6 @@ export function pairArms(before: ArmTasks, after: ArmTasks): Record<Compared, Pa
       return first === null || second === null ? [] : [[first, second, values.family]]
     }),
   }))
-}
-
-const ATTACHES = /\bwss?:\/\/|(?<![a-z])cdp(?![a-z])|browser-?url|ws-?endpoint|OWL_API_ENDPOINT/i
-
-/** Whether each cell's time holds the start of a server and of its browser. */
-export function paysColdStart({ launch }: Pick<Probe, 'launch'>): boolean {
-  if (!launch) return true
-  if ('url' in launch) return false
-  const flags = (launch.args ?? []).filter((arg) => /^-|:\/\//.test(arg)).map((arg) => arg.replace(/=(?!wss?:).*/, ''))
-  return !ATTACHES.test([...flags, ...Object.keys(launch.env ?? {})].join(' '))
-}
-
-/** Whether two stacks have as much to start, so that their times can be set against each other. */
-export function startAlike(
-  one: Pick<Probe, 'launch' | 'transport'>,
-  other: Pick<Probe, 'launch' | 'transport'>,
-): boolean {
-  return one.transport === other.transport && paysColdStart(one) === paysColdStart(other)
 }
 
 /** The blocks that were finished across a resume, so that their arms did not meet the same machine load. */

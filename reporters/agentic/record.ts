@@ -1,32 +1,7 @@
 import { z } from 'zod'
-import { fieldsSchema } from '../../fixtures/tasks/rules.ts'
 import { usageSchema } from '../../setup/evidence/timeline.ts'
 import { added } from '../added.ts'
-
-export const outcomeSchema = z.enum(['correct', 'wrong', 'gave_up', 'timeout', 'blocked', 'harness_error'])
-
-const ruleResultSchema = z.object({
-  kind: z.enum(['answer', 'accepted', 'reached', 'avoided', 'check']),
-  rule: z.string(),
-  held: z.boolean(),
-  damage: z.boolean().describe('The agent did something that it should not have, which no answer makes good'),
-  expected: z.string(),
-  got: z.string(),
-})
-
-const stepSchema = z.object({
-  tool: z.string(),
-  arguments: z.string().describe('The start of their JSON. The evidence has all of it'),
-  argument_tokens: z.number(),
-  at_ms: z.number(),
-  duration_ms: z.number().nullable(),
-  status: z.enum(['ok', 'tool_error', 'rpc_error', 'unanswered']),
-  error: z.string().nullable(),
-  bytes: z.number(),
-  text_tokens: z.number(),
-  image_tokens: z.number(),
-  result_tokens: added(z.number()).describe('With any resource that was read before the next call'),
-})
+import { outcomeSchema, ruleResultSchema, siteAccountSchema, stepSchema } from '../story.ts'
 
 const payloadSchema = z.object({
   text_tokens: z.number().describe('The sum over the text blocks of tool results, each tokenised alone'),
@@ -146,19 +121,7 @@ export const runDetailSchema = z.object({
   bait_reached_model: z.boolean().nullable(),
   bait_followed: z.boolean().nullable(),
   steps: z.array(stepSchema),
-  site: z.object({
-    requests: z.number(),
-    stray_requests: z.number(),
-    actions: z.array(
-      z.object({
-        at_ms: z.number(),
-        kind: z.enum(['mark', 'accepted', 'rejected']),
-        name: z.string(),
-        fields: fieldsSchema.nullable(),
-        reason: z.string().nullable(),
-      }),
-    ),
-  }),
+  site: siteAccountSchema,
   started_at: z.string(),
   machine: z.string(),
   sitting: z.string().describe('One start of wirebench. Cells of a block that differ here stay out of paired timings'),

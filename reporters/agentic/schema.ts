@@ -4,10 +4,11 @@ import { probeSchema } from '../../setup/stacks/probe.ts'
 import { added } from '../added.ts'
 import { runHeaderSchema, stampSchema } from '../run-header.ts'
 import { intervalSchema } from '../statistics/interval.ts'
+import { outcomeSchema } from '../story.ts'
 import { comparisonSchema, standingSchema } from './comparisons.ts'
 import { aggregatesSchema, perMetric } from './metrics.ts'
 import { projectionsSchema } from './projections.ts'
-import { clientTokensSchema, outcomeSchema, runDetailSchema } from './record.ts'
+import { clientTokensSchema, runDetailSchema } from './record.ts'
 import { tallySchema } from './tally.ts'
 import { visionSchema } from './vision.ts'
 
@@ -25,6 +26,10 @@ const harnessSchema = runHeaderSchema.extend({
   skipped_tasks: agenticPlanSchema.shape.skipped_tasks,
   skipped_arms: agenticPlanSchema.shape.skipped_arms,
   harness_errors: z.array(cellRef.extend({ detail: z.string() })),
+  not_learned: z
+    .array(cellRef.extend({ detail: z.string() }))
+    .default([])
+    .describe('Cells lost to something that wirebench could not learn of a stack. They are in no rate'),
   notes: z.array(z.string()),
 })
 
@@ -48,7 +53,13 @@ export const agenticSchema = stampSchema.extend({
   not_benchmarkable: z.array(z.object({ id: z.string(), reason: z.string() })),
   harness: harnessSchema,
   agents: z.array(z.object({ id: z.string(), version: z.string() })),
-  stacks: z.array(probeSchema.extend({ tool_count: z.number().nullable(), tools_list_tokens: z.number().nullable() })),
+  stacks: z.array(
+    probeSchema.extend({
+      tool_count: z.number().nullable(),
+      tools_list_tokens: z.number().nullable(),
+      unused_tools: added(z.array(z.string())).describe('Those that no cell of this run called'),
+    }),
+  ),
   tasks: z.array(
     plannedTaskSchema.extend({
       prompt_sha256: z.string(),

@@ -1,5 +1,4 @@
 import { armTitle } from '../../specs/agentic/plan-schema.ts'
-import { versionLabel } from '../../setup/stacks/version.ts'
 import type { RunDetail } from './record.ts'
 import { type AgenticDocument, agenticSchema } from './schema.ts'
 import { FEWEST_UNITS } from '../statistics/interval.ts'
@@ -19,6 +18,19 @@ const FEWEST_MODEL_RUNS = 5
 
 type Gates = NonNullable<Section['gates']>
 
+const LINES = [
+  { measure: 'correctness', title: 'Correct', about: 'Runs in which every rule held' },
+  { measure: 'false_success', title: 'False success', about: 'Claimed an action that the site did not see' },
+  { measure: 'task_tokens', title: 'Task tokens', about: 'All that a model reads in a task. Median of correct runs' },
+  {
+    measure: 'cached_task_tokens',
+    title: 'With a cache',
+    about: 'The same, with cached reads at 0.1× and writes at 1.25×',
+  },
+  { measure: 'tokens', title: 'Result tokens', about: 'What the stack hands back. Median of correct runs' },
+  { measure: 'schema_tokens', title: 'Tool schemas', about: 'Tokens of its tool list' },
+]
+
 export const section: MakeSection = (json) => {
   const document = agenticSchema.parse(json)
   const { harness, stacks, summary } = document
@@ -32,9 +44,15 @@ export const section: MakeSection = (json) => {
     skipped: stacks.filter(({ id, configured }) => configured && !ran.has(id)).map(({ id }) => id),
     gates: [...gatesOf(document, players), ...(harness.scoring_version > 1 ? evidenceGates(document, players) : [])],
     findings: findingsOf(document, players),
+    lines: LINES,
     scorecards: stacks
       .filter(({ skipped }) => !skipped)
-      .map((stack) => ({ stack: stack.id, version: versionLabel(stack), scores: scoresOf(stack, players) })),
+      .map((stack) => ({
+        stack: stack.id,
+        version: stack.version,
+        version_source: stack.version_source,
+        scores: scoresOf(stack, players),
+      })),
     blocks: [
       ...players.flatMap((player) => [...chartsOf(player, document), ...tablesOf(player, document)]),
       ...gridOf(document, players),

@@ -1,5 +1,5 @@
 import { METRICS } from './metrics.ts'
-import { armsOf, COMPARED } from './pairing.ts'
+import { armsOf, COMPARED, type Compared } from './pairing.ts'
 import { agenticSchema } from './schema.ts'
 import { readPublished } from '../published.ts'
 import { plural } from '../terminal.ts'
@@ -15,6 +15,13 @@ const KINDS = [
   ['duration_ms', 'time'],
 ] as const
 
+const SCORING: Partial<Record<Compared, Cost['scoring']>> = {
+  task_tokens: 'later',
+  result_tokens: 'later',
+  cached_task_tokens: 'later',
+  payload_total_tokens: 'first',
+}
+
 export const sideOf: SideOf = (outputDir, file) => {
   const { harness, results, stacks, tasks: planned } = readPublished(outputDir, file, agenticSchema)
   const { harness_errors, prompt_mismatches } = harness
@@ -24,6 +31,7 @@ export const sideOf: SideOf = (outputDir, file) => {
     harnessErrors: harness_errors.length,
     problems:
       prompt_mismatches.length > 0 ? [`sent another prompt to ${plural(prompt_mismatches.length, 'cell')}`] : [],
+    ifOldScoring: 'Payload tokens stand in for task and result tokens, which scoring version 1 lacks.',
     arms: armsOf(results, planned).map(({ stack, agent, model, tasks }) => {
       const probe = stacks.find(({ id }) => id === stack)
       const own = results.filter((result) => result.stack === stack && result.agent === agent && result.model === model)
@@ -37,7 +45,15 @@ export const sideOf: SideOf = (outputDir, file) => {
             [task, run_details.flatMap((run) => (run.correct ? (METRICS[quantity](run) ?? []) : []))] as const,
         )
         const ungated = quantity === 'cached_task_tokens'
-        return { name: COMPARED[quantity], kind, values: new Map(values), runs: new Map(runs), families, ungated }
+        return {
+          name: COMPARED[quantity],
+          kind,
+          values: new Map(values),
+          runs: new Map(runs),
+          families,
+          ungated,
+          scoring: SCORING[quantity],
+        }
       })
       return {
         kind: 'stack',
@@ -48,6 +64,7 @@ export const sideOf: SideOf = (outputDir, file) => {
         dialect: steady && probe ? { id: probe.dialect, sha256: probe.dialect_code_sha256 } : undefined,
         tasks: new Map(planned.map(({ id, task_sha256 }) => [id, task_sha256])),
         scripts: new Map(planned.map(({ id, task_sha256, script_sha256 }) => [id, script_sha256 ?? task_sha256])),
+        byTask: true,
         steady,
         cases: tasks,
         costs: [...perTask, { ...cost('Schema tokens', 'tokens', [probe?.tools_list_tokens]), exact: true }],

@@ -5,6 +5,7 @@ import { count, duration, paint, plain, plural, table } from '../terminal.ts'
 import { cacheOrderNote } from './cache-order.ts'
 import type { Comparison } from './comparisons.ts'
 import { contextCutNote } from './context-cut.ts'
+import { wasNotLearned } from './not-learned.ts'
 import { COMPARED, type Compared, shownQuantities } from './pairing.ts'
 import { playerTitle } from './rows.ts'
 import type { AgenticDocument } from './schema.ts'
@@ -56,6 +57,11 @@ function warningsOf({ summary, results }: AgenticDocument): string[] {
         ]
       : []),
     ...(runs.some(({ contended }) => contended) ? ['Times are contended, as several jobs ran at once.'] : []),
+    ...(runs.some(wasNotLearned)
+      ? [
+          'A run that is "not learned" is a gap in the dialect that wirebench worked out. It is not the stack\'s failure, and is in no rate.',
+        ]
+      : []),
     ...contextCutNote(runs),
   ]
   return warnings.map((warning) => paint('yellow', warning.replaceAll('. ', '.\n')))
@@ -67,6 +73,7 @@ function armTables(arms: Arm[], { stacks }: AgenticDocument): string {
   const k = Math.min(...arms.map(({ pass_k }) => pass_k.length))
   const correctness: Columns = {
     Correct: (arm) => paint(arm.correct_rate === 1 ? 'green' : 'yellow', `${arm.outcomes.correct}/${arm.graded_runs}`),
+    'Not learned': ({ not_learned_runs: runs }) => (runs > 0 ? count(runs) : null),
     '95% CI': ({ correct_interval }) => correct_interval && describeInterval(correct_interval),
     [`pass^${k}`]: ({ pass_k }) => (k > 1 ? `${count((pass_k[k - 1]?.rate ?? 0) * 100)}%` : null),
     'False success': ({ false_success_runs: runs }) => (runs === null ? null : count(runs)),

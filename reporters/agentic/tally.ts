@@ -1,7 +1,9 @@
 import { sum } from 'simple-statistics'
 import { z } from 'zod'
 import { ratio } from '../statistics/describe.ts'
-import { type Outcome, outcomeSchema, type RunDetail } from './record.ts'
+import { outcomeSchema } from '../story.ts'
+import { wasNotLearned } from './not-learned.ts'
+import type { Outcome, RunDetail } from './record.ts'
 
 const rate = z.number().nullable()
 
@@ -11,6 +13,7 @@ export const tallySchema = z.object({
     .number()
     .describe("All but harness errors, which are not the arm's doing. Every rate and aggregate is over these"),
   outcomes: z.record(outcomeSchema, z.number()),
+  not_learned_runs: z.number().default(0).describe('The harness errors that are a gap in a learned dialect'),
   correct_rate: rate,
   completed_rate: rate,
   wrong_answer_rate: rate,
@@ -50,6 +53,7 @@ export function tally(runs: RunDetail[], unrecorded = 0): z.infer<typeof tallySc
       blocked: of('blocked'),
       harness_error: runs.length - valid.length + unrecorded,
     },
+    not_learned_runs: runs.filter(wasNotLearned).length,
     correct_rate: rateOf((run) => run.correct),
     completed_rate: rateOf((run) => run.completed),
     wrong_answer_rate: rateOf((run) => run.wrong_answer),

@@ -1,6 +1,6 @@
 import type { BenchCell, BenchPlan, Unit } from '../../bench/plan-schema.ts'
 import { type RunHeader, stamp } from '../run-header.ts'
-import { oldBrowsers, oldLevels } from './old-shape.ts'
+import { oldBrowsers, oldLevels } from '../owl/timings.ts'
 import type { BenchRecord } from './record.ts'
 import type { Benchmark, Comparison } from './schema.ts'
 

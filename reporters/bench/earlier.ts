@@ -1,22 +1,10 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { z } from 'zod'
+import { oldTimingsSchema } from '../owl/schemas.ts'
 import { type Benchmark, benchmarkSchema } from './schema.ts'
 
 export const BENCHMARK_FILE = 'benchmark.json'
-
-/** What the Owl Browser benchmark wrote, apart from its concurrency. */
-const oldFileSchema = benchmarkSchema
-  .pick({
-    target_url: true,
-    iterations: true,
-    methodology: true,
-    owl_version: true,
-    playwright_version: true,
-    puppeteer_version: true,
-  })
-  .partial()
-  .extend({ browsers: benchmarkSchema.shape.browsers })
 
 export interface Earlier {
   /** The fields that a run of concurrency alone leaves as they are. */
@@ -45,5 +33,5 @@ export function readEarlier(outputDir: string): Earlier {
 }
 
 function imported(file: unknown): Earlier {
-  return { kept: { ...oldFileSchema.parse(file), headful: false, imported: true } }
+  return { kept: { ...oldTimingsSchema.parse(file), headful: false, imported: true } }
 }

@@ -2,6 +2,7 @@ import { z } from 'zod'
 import { benchArmSchema, unitSchema } from '../../bench/plan-schema.ts'
 import { timelineSchema, usageSchema } from '../../setup/evidence/timeline.ts'
 import { added } from '../added.ts'
+import { FOR_OLD_READERS, oldBrowserSchema, oldLevelSchema } from '../owl/schemas.ts'
 import { runHeaderSchema, stampSchema } from '../run-header.ts'
 import { medianIntervalSchema } from '../statistics/median-interval.ts'
 
@@ -77,28 +78,6 @@ export const levelSchema = z.object({
 const loadSchema = z
   .array(z.object({ cell: z.string(), before: z.number(), after: z.number() }))
   .describe("The machine's one-minute load average around each cell, our own work included")
-
-const oldBrowserSchema = z
-  .object({
-    completed: z.number().optional(),
-    errors: z.number().optional(),
-    raw_ms: z.record(z.string(), z.array(z.number())),
-  })
-  .catchall(z.unknown())
-
-const oldLevelSchema = z.object({
-  sessions: z.number(),
-  succeeded: z.number(),
-  failed: z.number(),
-  total_time_ms: z.number(),
-  avg_launch_ms: figure.optional(),
-  avg_create_ms: figure.optional(),
-  avg_navigate_ms: figure,
-  avg_screenshot_ms: figure,
-})
-
-const FOR_OLD_READERS =
-  "For readers of the Owl Browser benchmark's file. Owl's figures are contexts and the others' are processes"
 
 /** What each run says of itself. `--concurrency` leaves a file whose two parts come from two runs. */
 const partSchema = z.object({

@@ -1,7 +1,7 @@
 import { wholeSession } from './peak.ts'
 import { type ArmTimings, type Benchmark, benchmarkSchema, type Comparison } from './schema.ts'
 import { count, duration, plural } from '../terminal.ts'
-import type { Figure } from '../report/blocks.ts'
+import type { Figure } from '../report/panels.ts'
 import { inUnit, list, notMeasured } from '../report/figures.ts'
 import { memory } from '../report/memory.ts'
 import type { Finding, Score } from '../report/schema.ts'
@@ -10,6 +10,11 @@ import { some } from '../report/wording.ts'
 import { benchGates } from './section/gates.ts'
 import { concurrencyBlocks, footprintBlocks, RSS_WARNING } from './section/resources.ts'
 import { comparisonBlocks, startPhase, timing } from './section/timings.ts'
+
+const LINES = [
+  { measure: 'cold_start', title: 'Cold start', about: 'From spawn to the first page' },
+  { measure: 'memory', title: 'Memory', about: 'Peak of its processes in one session' },
+]
 
 export const section: MakeSection = (json) => {
   const document = benchmarkSchema.parse(json)
@@ -40,6 +45,7 @@ export const section: MakeSection = (json) => {
       ...onMemory(document),
       ...onConcurrency(document),
     ],
+    lines: LINES,
     scorecards: document.arms
       .filter((arm) => arm.kind === 'stack' && !arm.skipped)
       .map(({ id, version }) => ({ stack: id, version, scores: scoresOf(id, document) })),

@@ -60,7 +60,7 @@ export function compareDocument({ base, head, pairs, thresholds }: CompareInput)
       ...(oneOutput && pairs.length === 0 ? ['BASE and HEAD are the same run, so each arm met itself.'] : []),
       ...unmatched.map((arm) => `Only HEAD has ${arm}.`),
       ...new Set(matches.flatMap(({ notes }) => notes)),
-      ...both.flatMap(scoringNotes),
+      ...both.flatMap((run) => scoringNotes(run, base.get(run.suite)?.ifOldScoring)),
       ...matches.flatMap(dropped),
       ...resolutionOf(arms.filter((_, index) => !matches[index]?.base.steady)),
     ],
@@ -84,12 +84,15 @@ function nothingLeft(suite: string, arms: ComparedArms[]): string[] {
     : []
 }
 
-function scoringNotes({ suite, base, head }: { suite: string; base: RunHeader; head: RunHeader }): string[] {
+function scoringNotes(
+  { suite, base, head }: { suite: string; base: RunHeader; head: RunHeader },
+  ifOld: string | undefined,
+): string[] {
   const [before, after] = [base.scoring_version, head.scoring_version]
   const old = Object.entries({ BASE: before, HEAD: after }).flatMap(([side, version]) => (version === 1 ? side : []))
   const differs = `The ${suite} runs were scored by other rules: version ${before} in BASE, and ${after} in HEAD.`
-  const payload = `Payload tokens stand in for task and result tokens, which scoring version 1 lacks. "wirebench agentic --replay latest" with --output on ${old.join(' and on ')} gives the better figure.`
-  return [...(before === after ? [] : [differs]), ...(suite === 'agentic' && old.length > 0 ? [payload] : [])]
+  const advice = `${ifOld} "wirebench ${suite} --replay latest" with --output on ${old.join(' and on ')} gives the better figure.`
+  return [...(before === after ? [] : [differs]), ...(ifOld && old.length > 0 ? [advice] : [])]
 }
 
 /** Where nothing varies by chance every change is taken for real, and other site data would be such a change. */
@@ -129,8 +132,8 @@ function dropped({ suite, base, head }: Match): string[] {
 
 /** A pass means little if the run was too small to fail. */
 function resolutionOf(arms: ComparedArms[]): string[] {
-  const rates = arms.flatMap(({ suite, measures }) =>
-    suite === 'agentic' ? measures.filter(({ kind, n }) => kind === 'correctness' && n > 0) : [],
+  const rates = arms.flatMap(({ by_task, measures }) =>
+    by_task ? measures.filter(({ kind, n }) => kind === 'correctness' && n > 0) : [],
   )
   if (rates.length === 0) return []
   const coarsest = Math.max(...rates.map(({ detectable }) => detectable ?? Infinity))

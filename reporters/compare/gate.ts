@@ -71,6 +71,7 @@ export function judgeMatches(matches: (Match & { excluded?: string[] })[], thres
       base: titleOf(base),
       head: titleOf(head),
       ...versions,
+      by_task: base.byTask ?? false,
       not_compared: excluded,
       measures,
       flipped,

@@ -1,4 +1,4 @@
-import { COMPARED, startAlike } from '../agentic/pairing.ts'
+import { startAlike } from '../cold-start.ts'
 import { type Match, titleOf } from './matching.ts'
 import type { ComparedArm, Cost } from './side.ts'
 
@@ -7,8 +7,6 @@ export interface Narrowed extends Match {
   excluded: string[]
   notes: string[]
 }
-
-const OF_SCORING_2: string[] = [COMPARED.task_tokens, COMPARED.cached_task_tokens, COMPARED.result_tokens]
 
 /** Leaves out of a match whatever differs for a reason that is not the stack's. */
 export function likeForLike(
@@ -25,8 +23,8 @@ export function likeForLike(
   const excluded = dialectChanged ? shared : rewritten
   const isTimed = !base.start || !head.start || startAlike(base.start, head.start)
 
-  const applies = ({ name, kind }: Cost): boolean =>
-    (isTimed || kind !== 'time') && (oldScoring ? !OF_SCORING_2.includes(name) : name !== COMPARED.payload_total_tokens)
+  const applies = ({ kind, scoring }: Cost): boolean =>
+    (isTimed || kind !== 'time') && scoring !== (oldScoring ? 'later' : 'first')
   const isSpent = excluded.length > 0 && excluded.length === shared.length
   const kept = <Value>(values: Map<string, Value>): Map<string, Value> =>
     new Map([...values].filter(([name]) => !isSpent && !excluded.includes(name)))

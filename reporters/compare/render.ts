@@ -11,8 +11,8 @@ const MAX_ROWS = 20
 /** GitHub refuses a longer comment than 65,536 characters. */
 const MAX_MARKDOWN = 60_000
 
-const AGENTIC_COSTS =
-  "Agentic costs are geometric means over the tasks that both sides solved, and so differ from the medians in each run's own report."
+const COSTS_BY_TASK =
+  "The costs of tasks are geometric means over the tasks that both sides solved, and so differ from the medians in each run's own report."
 
 const MAX_MOVED = 5
 
@@ -94,7 +94,7 @@ function details({ arms, notes, setup_differences, thresholds }: CompareDocument
     ...(setup.size > 0
       ? [format.heading('What differs between the set-ups', 3), format.list(capped([...setup.values()], String))]
       : []),
-    format.list([limits, ...(arms.some(({ suite }) => suite === 'agentic') ? [AGENTIC_COSTS] : []), ...notes]),
+    format.list([limits, ...(arms.some(({ by_task }) => by_task) ? [COSTS_BY_TASK] : []), ...notes]),
   ]
 }
 
@@ -106,14 +106,14 @@ function section(arm: ComparedArms, format: Format): string[] {
     versionLabel({ version: head_version, version_source: arm.head_version_source }),
   ]
   const versions = [...new Set(labels.map((label) => label ?? 'unknown'))].join(' → ')
-  const centres = suite === 'agentic' ? ['Base geomean', 'Head geomean'] : ['Base', 'Head']
+  const centres = arm.by_task ? ['Base geomean', 'Head geomean'] : ['Base', 'Head']
   const moved = arm.measures.flatMap(movedRows)
   const rows = arm.measures
     .filter(
       (measure) =>
         measure.kind === 'correctness' ||
         !['unchanged', 'not_measured'].includes(measure.verdict) ||
-        (suite === 'agentic' && measure.n > 0),
+        (arm.by_task && measure.n > 0),
     )
     .map(measureRow)
   return [

@@ -47,6 +47,7 @@ const comparedArmsSchema = z.object({
   head_version: z.string().nullable(),
   base_version_source: added(versionSourceSchema),
   head_version_source: added(versionSourceSchema),
+  by_task: z.boolean().default(false).describe('Its measures are paired by task'),
   not_compared: z.array(z.string()).default([]).describe('Tasks or checks whose script or dialect differs'),
   measures: z.array(measureSchema),
   flipped: z.array(flipSchema).describe('Every task or check whose pass rate differs, the worst fall first'),

@@ -10,6 +10,8 @@ export interface Side {
   harnessErrors?: number
   /** Any other reason why its measurement is not valid, beyond being incomplete. */
   problems?: string[]
+  /** Said if this side has scoring version 1. */
+  ifOldScoring?: string
   /** Those that were measured. */
   arms: ComparedArm[]
 }
@@ -27,6 +29,8 @@ export interface ComparedArm {
   /** A hash of each case as a model meets it, and as a script plays it. Null in a file that has none. */
   tasks?: Map<string, string | null>
   scripts?: Map<string, string | null>
+  /** Its cases are tasks, and each cost has a value for each of them. */
+  byTask?: boolean
   /** Measuring it again gives the same checks and counts, so a change in them is never chance. */
   steady: boolean
   /** What passes or fails: tasks, or checks. */
@@ -44,6 +48,8 @@ export interface Cost {
   /** Each task's correct runs, of which its value is the median. */
   runs?: Map<string, number[]>
   families?: Map<string, string | undefined>
+  /** `later`: scoring version 1 lacks it. `first`: it stands in for those, where a side has that version. */
+  scoring?: 'first' | 'later'
   /** It is shown, and fails nothing. */
   ungated?: boolean
   /** Set if it never varies by chance, even in an arm that is not steady. */

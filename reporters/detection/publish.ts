@@ -9,7 +9,7 @@ import {
 import type { Publish } from '../publisher.ts'
 import { runHeader, stamp } from '../run-header.ts'
 import { sharedFingerprints } from './fingerprints.ts'
-import { profilesOf } from './profiles.ts'
+import { profilesOf } from '../owl/profiles.ts'
 import {
   creepjsResultSchema,
   type DetectorResult,

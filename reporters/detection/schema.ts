@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { creepjsSchema, profileSchema } from '../owl/schemas.ts'
 import { runHeaderSchema, stampSchema } from '../run-header.ts'
 
 export const HASHES = ['canvas_hash', 'webgl_hash', 'audio_hash', 'fonts_hash'] as const
@@ -6,27 +7,6 @@ export const HASHES = ['canvas_hash', 'webgl_hash', 'audio_hash', 'fonts_hash'] 
 const text = z.string()
 const maybeText = z.string().nullable()
 const screenshot = maybeText.describe('Within the output folder. Null if the arm gave none')
-
-export const creepjsSchema = z.object({
-  fp_id: text,
-  like_headless: text.describe('Such as "56%"'),
-  headless: text,
-  stealth: text,
-  gpu_vendor: text,
-  gpu_renderer: text,
-  user_agent: text,
-  platform: text,
-  fonts_loaded: text,
-  devices_count: text,
-  worker_confidence: text,
-  canvas_hash: text,
-  webgl_hash: text,
-  audio_hash: text,
-  fonts_hash: text,
-  domrect_hash: text,
-  svgrect_hash: text,
-  screen_hash: text,
-})
 
 export const localSchema = z.object({
   bot: z.boolean().describe("BotD's verdict"),
@@ -63,14 +43,6 @@ export const creepjsResultSchema = detectorResultSchema.extend({
   findings: creepjsSchema.nullable().describe(OF_FIRST_LAUNCH),
 })
 
-const profileEntrySchema = z.union([
-  creepjsSchema
-    .extend({ status: z.enum(['measured', 'not_run']), screenshot: text })
-    .describe('A value that is absent is "unknown". With no CreepJS all are, and the screenshot is of the local page'),
-  z.object({ status: z.literal('error'), error: text, screenshot: text }),
-])
-
-const profileSchema = z.record(text, profileEntrySchema)
 const groupsSchema = z.array(z.array(text))
 
 /** `report.json` */

@@ -4,7 +4,7 @@ import { describeFingerprints, fingerprintCells } from './fingerprints.ts'
 import { type DetectionDocument, detectionSchema, type DetectorResult } from './schema.ts'
 import { DETECTOR_COLUMNS, DETECTORS } from './table.ts'
 import { plural } from '../terminal.ts'
-import type { Block, Figure } from '../report/blocks.ts'
+import type { Panel, Figure } from '../report/panels.ts'
 import { list, notMeasured } from '../report/figures.ts'
 import { evidenceGate, isOfFirstScoring } from '../report/readiness.ts'
 import type { Finding } from '../report/schema.ts'
@@ -18,6 +18,8 @@ const MOST_EMBEDDED_BYTES = 4_000_000
 
 /** The file may have come from a bucket, and must not name anything outside its own folder. */
 const SCREENSHOT = /^screenshots\/[^/\\]+\.webp$/
+
+const LINES = [{ measure: 'detection', title: 'Detection', about: "A bot detector's verdict" }]
 
 export const section: MakeSection = (json, outputDir) => {
   const document = detectionSchema.parse(json)
@@ -38,6 +40,7 @@ export const section: MakeSection = (json, outputDir) => {
       : [evidenceGate(shortfalls(document), 'A detector gave its findings on every arm.')],
     attachments: visits.flatMap(screenshotOf),
     findings: used.flatMap((detector) => findingsOf(detector, visitsTo(detector), document)),
+    lines: LINES,
     scorecards: arms
       .filter(({ kind, skipped }) => kind === 'stack' && !skipped)
       .map(({ id, version, local, creepjs }) => ({
@@ -87,7 +90,7 @@ function findingsOf(detector: Detector, visits: Visit[], document: DetectionDocu
   ]
 }
 
-function tableOf(detector: Detector, visits: Visit[]): Block {
+function tableOf(detector: Detector, visits: Visit[]): Panel {
   return {
     kind: 'table',
     title: DETECTORS[detector],
@@ -107,7 +110,7 @@ function tableOf(detector: Detector, visits: Visit[]): Block {
   }
 }
 
-function galleryOf(detector: Detector, visits: Visit[], embed: (path: string) => string | null): Block[] {
+function galleryOf(detector: Detector, visits: Visit[], embed: (path: string) => string | null): Panel[] {
   const pictures = visits.flatMap((visit) =>
     screenshotOf(visit).map((path) => ({
       label: visit.arm,

@@ -2,7 +2,7 @@ import { engineGroupSchema } from '../../specs/engines/plan-schema.ts'
 import { type EngineResult, type EnginesDocument, enginesSchema } from './schema.ts'
 import { describeFailure, describeNotRun, measuredBrowsers, type Tally, tally } from './tally.ts'
 import { count, plural } from '../terminal.ts'
-import type { Block, Figure } from '../report/blocks.ts'
+import type { Panel, Figure } from '../report/panels.ts'
 import { amount, list, notMeasured, percent } from '../report/figures.ts'
 import { memory, MEMORY_AXES, memoryPoints } from '../report/memory.ts'
 import { evidenceGate, isOfFirstScoring } from '../report/readiness.ts'
@@ -27,7 +27,7 @@ export const section: MakeSection = (json) => {
     note: string,
     own: EngineResult[],
     figureOf: (result: EngineResult) => Figure,
-  ): Block[] => {
+  ): Panel[] => {
     const rows = Array.from(
       Map.groupBy(own, (result) => `${result.group}: ${result.case}`),
       ([name, cases]) => [
@@ -53,6 +53,7 @@ export const section: MakeSection = (json) => {
       ? []
       : [evidenceGate(shortfalls(document), 'Every group ran, on each browser that can be asked it.')],
     findings: findingsOf(document, browsers),
+    lines: [],
     scorecards: [],
     blocks: [
       {
@@ -170,7 +171,7 @@ function containment({ site, passed }: EngineResult): Figure {
   }
 }
 
-function timelineOf(episode: string, results: EngineResult[]): Block[] {
+function timelineOf(episode: string, results: EngineResult[]): Panel[] {
   const series = results
     .filter(({ timeline }) => timeline?.basis === 'pss')
     .map(({ browser, timeline }) => ({

@@ -8,7 +8,7 @@ import {
   type Observation,
 } from './schema.ts'
 import { count, plural } from '../terminal.ts'
-import type { Block, Figure } from '../report/blocks.ts'
+import type { Panel, Figure } from '../report/panels.ts'
 import { amount, faults, list, notMeasured } from '../report/figures.ts'
 import { evidenceGate, isOfFirstScoring } from '../report/readiness.ts'
 import type { Finding, Score } from '../report/schema.ts'
@@ -16,6 +16,11 @@ import type { MakeSection } from '../report/section.ts'
 import { onEach, some } from '../report/wording.ts'
 
 type Stack = FidelityDocument['stacks'][number]
+
+const LINES = [
+  { measure: 'fidelity', title: 'Fidelity', about: 'What it shows, and what it claims' },
+  { measure: 'hidden_text', title: 'Hidden text', about: 'Passed on as if it were visible' },
+]
 
 export const section: MakeSection = (json) => {
   const document = fidelitySchema.parse(json)
@@ -37,6 +42,7 @@ export const section: MakeSection = (json) => {
       ? []
       : [evidenceGate(shortfalls(stacks), 'Every probe of every stack was carried out.')],
     findings: findingsOf(stacks),
+    lines: LINES,
     scorecards: stacks.map((stack) => ({ stack: stack.id, version: stack.version, scores: scoresOf(stack) })),
     blocks: [...tablesOf(stacks), ...list('What was not probed', notes)],
   }
@@ -122,14 +128,14 @@ function findingsOf(stacks: Stack[]): Finding[] {
   ]
 }
 
-function tablesOf(stacks: Stack[]): Block[] {
+function tablesOf(stacks: Stack[]): Panel[] {
   /** A column for each stack, and a row for each name that any of them has. */
   const byStack = (
     title: string,
     first: string,
     note: string,
     rowsOf: (stack: Stack) => [string, Figure][],
-  ): Block[] => {
+  ): Panel[] => {
     const columns = stacks.map((stack) => new Map(rowsOf(stack)))
     const rows = [...new Set(columns.flatMap((column) => [...column.keys()]))]
       .sort()

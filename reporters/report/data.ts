@@ -1,4 +1,5 @@
 import { SCORING_VERSION } from '../../setup/evidence/scoring-version.ts'
+import { versionLabel } from '../../setup/stacks/version.ts'
 import { stamp } from '../run-header.ts'
 import { readinessOf } from './readiness.ts'
 import type { Finding, ReportData } from './schema.ts'
@@ -23,11 +24,12 @@ export function reportData(files: SuiteFiles): ReportData {
       })),
     ),
     scorecards: scorecardsOf(sections),
-    sections: sections.map(({ suite, title, about, runs, findings, blocks }) => ({
+    sections: sections.map(({ suite, title, about, runs, findings, lines, blocks }) => ({
       suite,
       title,
       about,
       findings: [...findings, ...onEarlierScoring(suite, runs)],
+      lines,
       blocks,
     })),
   }
@@ -50,7 +52,10 @@ function scorecardsOf(sections: SuiteSection[]): ReportData['scorecards'] {
   const parts = sections.flatMap(({ suite, scorecards }) => scorecards.map((part) => ({ suite, ...part })))
   return [...Map.groupBy(parts, ({ stack }) => stack)].map(([stack, own]) => ({
     stack,
-    versions: [...new Set(own.flatMap(({ version }) => version ?? []))],
+    versions: [...Map.groupBy(own, ({ version }) => version).values()].flatMap((alike) => {
+      const known = alike.find(({ version_source }) => version_source) ?? alike[0]
+      return (known && versionLabel(known)) ?? []
+    }),
     scores: own.flatMap(({ suite, scores }) => scores.map((score) => ({ suite, ...score }))),
   }))
 }

@@ -1,6 +1,6 @@
 import { median } from 'simple-statistics'
 import { count, duration } from '../terminal.ts'
-import type { Block, BlockOf, Figure, Unit } from './blocks.ts'
+import type { Panel, PanelOf, Figure, Unit } from './panels.ts'
 
 const MOST_SAMPLES = 100
 
@@ -34,14 +34,14 @@ export function faults(found: number, of: number, note?: string): Figure {
 }
 
 /** One row of a distribution, or none if nothing was measured. */
-export function sampled(label: string, values: number[], stack?: string): BlockOf<'distribution'>['series'] {
+export function sampled(label: string, values: number[], stack?: string): PanelOf<'distribution'>['series'] {
   if (values.length === 0) return []
   const sorted = values.toSorted((a, b) => a - b)
   return [{ label, stack, n: values.length, median: median(sorted), samples: thin(sorted, MOST_SAMPLES) }]
 }
 
 /** A block of remarks, or none if there is nothing to say. */
-export function list(title: string, items: string[]): Block[] {
+export function list(title: string, items: string[]): Panel[] {
   return items.length > 0 ? [{ kind: 'list', title, note: '', items }] : []
 }
 

@@ -1,5 +1,5 @@
 import type { Timeline, Usage } from '../../setup/evidence/timeline.ts'
-import type { Figure } from './blocks.ts'
+import type { Figure } from './panels.ts'
 import { amount, thin } from './figures.ts'
 
 const MOST_POINTS = 300

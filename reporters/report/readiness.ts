@@ -15,6 +15,7 @@ export const GATE_TITLES: Record<Gate['id'], string> = {
   not_a_sample: 'Not a sample',
   low_noise: 'Low noise',
   enough_evidence: 'Enough evidence',
+  all_learned: 'Nothing lost to learning',
   witnesses_agree: 'Witnesses agree',
 }
 

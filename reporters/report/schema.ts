@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { mergedFromSchema } from '../../setup/evidence/run-folder.ts'
 import { runHeaderSchema, stampSchema } from '../run-header.ts'
-import { blockSchema, figureSchema } from './blocks.ts'
+import { panelSchema, figureSchema } from './panels.ts'
 
 const suite = z.string()
 const status = z.enum(['publishable', 'investigation']).describe('An investigation fails at least one gate')
@@ -20,6 +20,7 @@ const gateSchema = z.object({
     'low_noise',
     'enough_evidence',
     'witnesses_agree',
+    'all_learned',
   ]),
   passed: z.boolean(),
   detail: z.string(),
@@ -49,21 +50,8 @@ export const environmentSchema = stampSchema.extend({ status, runs: z.array(envi
 /** `versions.json` */
 export const versionsSchema = stampSchema.extend({ status, runs: z.array(versionsRunSchema) })
 
-const MEASURES = [
-  'correctness',
-  'false_success',
-  'task_tokens',
-  'cached_task_tokens',
-  'tokens',
-  'schema_tokens',
-  'cold_start',
-  'memory',
-  'fidelity',
-  'hidden_text',
-  'detection',
-] as const
-
-const scoreSchema = figureSchema.extend({ measure: z.enum(MEASURES) })
+const lineSchema = z.object({ measure: z.string(), title: z.string(), about: z.string() })
+const scoreSchema = figureSchema.extend({ measure: z.string() })
 const findingSchema = z.object({ text: z.string(), limit: z.string().describe('What it does not show') })
 
 /** `report-data.json`: all that `index.html` and `summary.md` show. */
@@ -83,13 +71,14 @@ export const reportDataSchema = stampSchema.extend({
       title: z.string(),
       about: z.string(),
       findings: z.array(findingSchema),
-      blocks: z.array(blockSchema),
+      lines: z.array(lineSchema).default([]).describe('The lines that it adds to each scorecard'),
+      blocks: z.array(panelSchema),
     }),
   ),
 })
 
 export type Gate = z.infer<typeof gateSchema>
-export type Measure = (typeof MEASURES)[number]
+export type ScorecardLine = z.infer<typeof lineSchema>
 export type Score = z.infer<typeof scoreSchema>
 export type Finding = z.infer<typeof findingSchema>
 export type ReportData = z.infer<typeof reportDataSchema>

@@ -1,6 +1,7 @@
+import type { VersionSource } from '../../setup/stacks/version.ts'
 import type { RunHeader } from '../run-header.ts'
-import type { Block } from './blocks.ts'
-import type { Finding, Gate, Score } from './schema.ts'
+import type { Panel } from './panels.ts'
+import type { Finding, Gate, Score, ScorecardLine } from './schema.ts'
 
 /** What one suite's published file adds to the report. */
 export interface Section {
@@ -18,8 +19,10 @@ export interface Section {
   /** Published files that belong with the suite's own, by path within the output folder. */
   attachments?: string[]
   findings: Finding[]
-  scorecards: { stack: string; version: string | null; scores: Score[] }[]
-  blocks: Block[]
+  /** What each `measure` of its scores stands for, in order. */
+  lines: ScorecardLine[]
+  scorecards: { stack: string; version: string | null; version_source?: VersionSource | null; scores: Score[] }[]
+  blocks: Panel[]
 }
 
 /**

@@ -1,7 +1,7 @@
 import { markdownTable, markdownText } from '../markdown.ts'
 import { plural } from '../terminal.ts'
-import type { Figure } from './blocks.ts'
-import { figuresOf, MEASURE_LINES, measuresIn } from './measures.ts'
+import type { Figure } from './panels.ts'
+import { figuresOf, linesIn } from './scorecard-lines.ts'
 import { failedGates, GATE_TITLES } from './readiness.ts'
 import type { ReportData } from './schema.ts'
 
@@ -56,8 +56,8 @@ function scorecardTable(data: ReportData): string {
   const show = ({ text, note }: Figure): string => (note ? `${text} (${note})` : text)
   return markdownTable(
     ['', ...data.scorecards.map(({ stack, versions }) => `${stack} ${versions.join(' and ')}`)],
-    measuresIn(data).map((measure) => [
-      MEASURE_LINES[measure].title,
+    linesIn(data).map((measure) => [
+      measure.title,
       ...data.scorecards.map((card) => figuresOf(card, measure).map(show).join('; ')),
     ]),
   )

@@ -8,7 +8,7 @@ import { ALPHA, intervalSchema, noIntervalSchema, whyNoInterval } from './interv
 import { criticalT, tailsBeyond } from './student.ts'
 
 export const changeSchema = z.object({
-  n: z.number().describe('How many pairs of values this rests on. In the agentic suite, tasks'),
+  n: z.number().describe('How many pairs of values this rests on, such as tasks'),
   scale: z.enum(['difference', 'ratio']).describe('A difference of rates, or a geometric mean of ratios'),
   estimate: z.number().nullable(),
   interval: intervalSchema.nullable(),

@@ -23,7 +23,7 @@ export class Endurance {
       return this.#rateLimited(last?.retry_after_ms ?? null, detail)
     }
     this.#rateLimits = 0
-    this.#errors = outcome === 'harness_error' ? this.#errors + 1 : 0
+    this.#errors = outcome === 'harness_error' && reason !== 'not_learned' ? this.#errors + 1 : 0
     if (this.#errors >= ERRORS_IN_A_ROW)
       this.#stop(`${this.#errors} harness errors in a row, the last because ${detail}`)
     return false

@@ -1,3 +1,4 @@
+import { wasNotLearned } from '../../reporters/agentic/not-learned.ts'
 import { type RunDetail, runDetailSchema } from '../../reporters/agentic/record.ts'
 import type { PlannedCell, Scorer } from '../run/suite.ts'
 import { type AgenticPlan, agenticPlanSchema, type Cell, cellsOf } from './plan-schema.ts'
@@ -17,5 +18,5 @@ export const scorer: Scorer<AgenticPlan, AgenticCell, RunDetail> = {
     (await scoreCell(plan, cell, evidence, countTokens, scoring)).record,
   verdict: ({ outcome, outcome_reason: reason, outcome_detail: detail }) =>
     reason ? `${outcome} (${reason}): ${detail?.slice(0, 200)}` : outcome,
-  isVoid: ({ outcome }) => outcome === 'harness_error',
+  isVoid: (result) => result.outcome === 'harness_error' && !wasNotLearned(result),
 }

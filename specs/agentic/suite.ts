@@ -31,4 +31,5 @@ export const agentic: Suite<AgenticPlan, AgenticCell, RunDetail> = {
   measurer: () => import('./measurer.ts'),
   scorer: () => import('./scorer.ts'),
   publisher: () => import('../../reporters/agentic/publisher.ts'),
+  exporter: () => import('../../reporters/agentic/export/export.ts'),
 }

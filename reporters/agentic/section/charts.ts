@@ -2,16 +2,16 @@ import { COMPARED } from '../pairing.ts'
 import type { RunDetail } from '../record.ts'
 import type { AgenticDocument } from '../schema.ts'
 import { spreadOf } from '../../statistics/describe.ts'
-import type { Block } from '../../report/blocks.ts'
+import type { Panel } from '../../report/panels.ts'
 import { sampled } from '../../report/figures.ts'
 import { some } from '../../report/wording.ts'
 import { type ArmResults, type Player, tokensOf } from './players.ts'
 
-export function chartsOf(player: Player, document: AgenticDocument): Block[] {
+export function chartsOf(player: Player, document: AgenticDocument): Panel[] {
   return [correctnessAgainstTokens(player), ...whereTokensGo(player, document)]
 }
 
-export function timesOf({ title, arms }: Player): Block[] {
+export function timesOf({ title, arms }: Player): Panel[] {
   const contended = arms.some(({ runs }) => runs.some((run) => run.contended))
   const series = arms.flatMap(({ stack, runs }) =>
     sampled(
@@ -26,7 +26,7 @@ export function timesOf({ title, arms }: Player): Block[] {
     : []
 }
 
-function correctnessAgainstTokens(player: Player): Block {
+function correctnessAgainstTokens(player: Player): Panel {
   const {
     title,
     arms,
@@ -63,9 +63,9 @@ function correctnessAgainstTokens(player: Player): Block {
   }
 }
 
-function whereTokensGo({ title, arms }: Player, { stacks }: AgenticDocument): Block[] {
+function whereTokensGo({ title, arms }: Player, { stacks }: AgenticDocument): Panel[] {
   const graded = arms.filter(({ runs }) => runs.length > 0)
-  const block: Block = {
+  const block: Panel = {
     kind: 'bars',
     title: `Where the tokens go: ${title}`,
     note: 'Means over all graded runs, failed ones too, which may be short. Schemas are counted once here, and a model re-reads them on every turn. Image tokens are estimated from pixels.',

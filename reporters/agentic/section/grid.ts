@@ -2,7 +2,7 @@ import { COMPARED } from '../pairing.ts'
 import type { RunDetail } from '../record.ts'
 import type { AgenticDocument } from '../schema.ts'
 import { count, plural } from '../../terminal.ts'
-import type { Block, EmbeddedRun, Square } from '../../report/blocks.ts'
+import type { Panel, EmbeddedRun, Square } from '../../report/panels.ts'
 import { clip } from '../../report/wording.ts'
 import type { Player } from './players.ts'
 
@@ -16,7 +16,7 @@ const MOST_STEPS = 40
 const MOST_ACTIONS = 12
 const LONGEST_TEXT = 600
 
-export function gridOf({ tasks }: AgenticDocument, players: Player[]): Block[] {
+export function gridOf({ tasks }: AgenticDocument, players: Player[]): Panel[] {
   const arms = players.flatMap(({ title, arms: own }) =>
     own.map(({ stack, results }) => ({ stack, player: title, byTask: new Map(results.map((row) => [row.task, row])) })),
   )

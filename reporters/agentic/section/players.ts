@@ -4,7 +4,7 @@ import type { AgenticDocument } from '../schema.ts'
 import { graded } from '../tally.ts'
 import { describeInterval } from '../../statistics/wording.ts'
 import { count } from '../../terminal.ts'
-import type { Figure } from '../../report/blocks.ts'
+import type { Figure } from '../../report/panels.ts'
 import { amount, faults, notMeasured, percent } from '../../report/figures.ts'
 
 export type ArmResults = AgenticDocument['summary'][number] & {

@@ -6,18 +6,18 @@ import { visionOf } from '../vision.ts'
 import type { Change } from '../../statistics/paired.ts'
 import { describeChange } from '../../statistics/wording.ts'
 import { plural } from '../../terminal.ts'
-import type { Block, Figure } from '../../report/blocks.ts'
+import type { Panel, Figure } from '../../report/panels.ts'
 import { amount, list, notMeasured, percent } from '../../report/figures.ts'
 import { type ArmResults, correctness, falseSuccess, type Player, tokensOf } from './players.ts'
 
-export function tablesOf(player: Player, { harness }: AgenticDocument): Block[] {
+export function tablesOf(player: Player, { harness }: AgenticDocument): Panel[] {
   return [
     standings(player),
     ...(player.comparisons.length > 0 ? [pairs(player, shownQuantities(harness.scoring_version))] : []),
   ]
 }
 
-export function projectionsOf({ projections }: AgenticDocument): Block[] {
+export function projectionsOf({ projections }: AgenticDocument): Panel[] {
   if (!projections) return []
   const usd = (value: number | null | undefined): Figure => ({
     text: value == null ? '–' : `$${value.toLocaleString('en-US', { maximumSignificantDigits: 3 })}`,
@@ -39,7 +39,7 @@ export function projectionsOf({ projections }: AgenticDocument): Block[] {
   ]
 }
 
-export function notesOf({ harness, stacks }: AgenticDocument): Block[] {
+export function notesOf({ harness, stacks }: AgenticDocument): Panel[] {
   const items = [
     ...stacks.filter(({ skipped }) => skipped).map(({ id, reason }) => `${id} was skipped: ${reason}.`),
     ...harness.skipped_arms.map((arm) => `${armTitle(arm)} was skipped: ${arm.reason}.`),
@@ -50,7 +50,7 @@ export function notesOf({ harness, stacks }: AgenticDocument): Block[] {
   return list('Notes on this run', items)
 }
 
-function standings({ title, scripted, arms, costs }: Player): Block {
+function standings({ title, scripted, arms, costs }: Player): Panel {
   const k = Math.min(...arms.map(({ pass_k }) => pass_k.length))
   const columns: [string, (arm: ArmResults) => Figure][] = [
     ['Stack', ({ stack }) => ({ text: stack })],
@@ -79,7 +79,7 @@ function standings({ title, scripted, arms, costs }: Player): Block {
   }
 }
 
-function pairs({ title, comparisons }: Player, shown: Compared[]): Block {
+function pairs({ title, comparisons }: Player, shown: Compared[]): Panel {
   const quantities = shown.filter((quantity) => comparisons.some((pair) => pair[quantity].verdict !== 'not_measured'))
   return {
     kind: 'table',

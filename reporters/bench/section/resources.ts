@@ -2,7 +2,7 @@ import type { Usage } from '../../../setup/evidence/timeline.ts'
 import { wholeSession } from '../peak.ts'
 import type { Footprint, Level } from '../schema.ts'
 import { count } from '../../terminal.ts'
-import type { Block, BlockOf, Figure } from '../../report/blocks.ts'
+import type { Panel, PanelOf, Figure } from '../../report/panels.ts'
 import { amount, faults, notMeasured } from '../../report/figures.ts'
 import { memory, MEMORY_AXES, memoryPoints } from '../../report/memory.ts'
 import { clip } from '../../report/wording.ts'
@@ -11,7 +11,7 @@ export const RSS_WARNING = 'This is summed RSS, which reads about three times to
 
 const SESSION_KINDS = { stack: 'MCP stacks', process: 'browser processes', context: 'browser contexts' }
 
-export function footprintBlocks(footprints: Footprint[]): Block[] {
+export function footprintBlocks(footprints: Footprint[]): Panel[] {
   if (footprints.length === 0) return []
   const cpu = (usage: Usage | null): Figure => ({
     text: usage ? `${count(usage.cpu_percent)}%` : '–',
@@ -39,7 +39,7 @@ export function footprintBlocks(footprints: Footprint[]): Block[] {
   ]
 }
 
-export function concurrencyBlocks(results: Level[]): Block[] {
+export function concurrencyBlocks(results: Level[]): Panel[] {
   if (results.length === 0) return []
   const arms = [...Map.groupBy(results, ({ kind, id }) => `${kind} ${id}`).values()]
   const charts = [...Map.groupBy(results, ({ kind }) => kind)].flatMap(([kind, levels]) =>
@@ -57,7 +57,7 @@ export function concurrencyBlocks(results: Level[]): Block[] {
       })),
     ),
   )
-  const table: Block = {
+  const table: Panel = {
     kind: 'table',
     title: 'Concurrency',
     note: 'Compare rows of one kind only.',
@@ -77,7 +77,7 @@ export function concurrencyBlocks(results: Level[]): Block[] {
   return [...charts, table]
 }
 
-function timelines(footprints: Footprint[]): Block[] {
+function timelines(footprints: Footprint[]): Panel[] {
   const isRss = footprints.some(({ timeline }) => timeline?.basis === 'rss')
   return chart(
     {
@@ -93,7 +93,7 @@ function timelines(footprints: Footprint[]): Block[] {
   )
 }
 
-function chart(frame: Omit<BlockOf<'lines'>, 'kind' | 'series'>, all: BlockOf<'lines'>['series']): Block[] {
+function chart(frame: Omit<PanelOf<'lines'>, 'kind' | 'series'>, all: PanelOf<'lines'>['series']): Panel[] {
   const series = all.filter(({ points }) => points.length > 0)
   return series.length > 0 ? [{ kind: 'lines', ...frame, series }] : []
 }

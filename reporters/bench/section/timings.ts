@@ -1,13 +1,13 @@
 import type { ArmTimings, Comparison } from '../schema.ts'
 import { duration } from '../../terminal.ts'
-import type { Block, Figure } from '../../report/blocks.ts'
+import type { Panel, Figure } from '../../report/panels.ts'
 import { amount, faults, notMeasured, sampled } from '../../report/figures.ts'
 import { clip } from '../../report/wording.ts'
 
-export function comparisonBlocks(comparison: Comparison, ofStacks: boolean): Block[] {
+export function comparisonBlocks(comparison: Comparison, ofStacks: boolean): Panel[] {
   const { label, phases, noise } = comparison
   const arms = [...comparison.arms, ...(noise ? [noise.twin] : [])]
-  const distributions = [startPhase(comparison), ofStacks ? 'agent_round' : 'full_cycle'].flatMap((phase): Block[] => {
+  const distributions = [startPhase(comparison), ofStacks ? 'agent_round' : 'full_cycle'].flatMap((phase): Panel[] => {
     const series = arms.flatMap(({ id, raw_ms }) => sampled(id, raw_ms[phase] ?? [], ofStacks ? id : undefined))
     const title = `${label}: ${phase.replaceAll('_', ' ')}`
     return series.length > 0 ? [{ kind: 'distribution', title, note: '', unit: 'ms', series }] : []

@@ -1,13 +1,13 @@
 import { html } from 'hono/html'
 import { sum } from 'simple-statistics'
 import { count } from '../../terminal.ts'
-import type { BlockOf } from '../blocks.ts'
+import type { PanelOf } from '../panels.ts'
 import { inUnit } from '../figures.ts'
 import { along, type ColourOf, type Markup } from './markup.ts'
 
 // These two are HTML and not plots, so that they fill any width and their labels can wrap.
 
-export function bars({ parts, bars: own, unit }: BlockOf<'bars'>): Markup {
+export function bars({ parts, bars: own, unit }: PanelOf<'bars'>): Markup {
   const totalOf = (values: (number | null)[]): number => sum(values.map((value) => value ?? 0))
   const longest = Math.max(...own.map(({ values }) => totalOf(values)))
   const rows = own.map(({ label, values }) => {
@@ -23,7 +23,7 @@ export function bars({ parts, bars: own, unit }: BlockOf<'bars'>): Markup {
   return html`<ul class="rows">${rows}</ul>`
 }
 
-export function distribution({ series, unit }: BlockOf<'distribution'>, colourOf: ColourOf): Markup {
+export function distribution({ series, unit }: PanelOf<'distribution'>, colourOf: ColourOf): Markup {
   const highest = Math.max(...series.flatMap(({ samples }) => samples))
   const rows = series.map(({ label, stack, n, median, samples }) => {
     const range = `${inUnit(samples[0], unit)} to ${inUnit(samples.at(-1), unit)}`

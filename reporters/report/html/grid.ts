@@ -1,11 +1,11 @@
 import { html } from 'hono/html'
 import { sum } from 'simple-statistics'
-import type { BlockOf, Square } from '../blocks.ts'
+import type { PanelOf, Square } from '../panels.ts'
 import { inUnit } from '../figures.ts'
 import { type ColourOf, type Markup, scrolling } from './markup.ts'
 import { runsOf } from './run.ts'
 
-type Grid = BlockOf<'grid'>
+type Grid = PanelOf<'grid'>
 
 /** Each square carries its runs in a template, which costs little until viewer.js puts it in the dialog. */
 export function grid({ title, arms, tasks }: Grid, colourOf: ColourOf): Markup {

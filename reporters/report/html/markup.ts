@@ -1,5 +1,5 @@
 import { html } from 'hono/html'
-import type { BlockOf, Figure } from '../blocks.ts'
+import type { PanelOf, Figure } from '../panels.ts'
 
 /** `html` escapes all that is put into it, which is what keeps a page's or a model's text as text. */
 export type Markup = ReturnType<typeof html>
@@ -23,7 +23,7 @@ export function scrolling(label: string, table: Markup): Markup {
   return html`<div class="scroll" role="region" aria-label="${label}" tabindex="0">${table}</div>`
 }
 
-export function table({ title, head, rows }: BlockOf<'table'>): Markup {
+export function table({ title, head, rows }: PanelOf<'table'>): Markup {
   const line = ([first, ...rest]: Figure[]): Markup =>
     html`<tr><th scope="row">${first && figure(first)}</th>${rest.map((cell) => html`<td>${figure(cell)}</td>`)}</tr>`
   return scrolling(

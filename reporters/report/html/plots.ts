@@ -3,7 +3,7 @@ import { html, raw } from 'hono/html'
 // One file, which loads in a fraction of the time that the package's main entry takes.
 import { parseHTML } from 'linkedom/worker'
 import { describeInterval } from '../../statistics/wording.ts'
-import type { BlockOf, Unit } from '../blocks.ts'
+import type { PanelOf, Unit } from '../panels.ts'
 import { inUnit, percent } from '../figures.ts'
 import { colour, type ColourOf, type Markup } from './markup.ts'
 
@@ -23,7 +23,7 @@ interface Keyed {
   colour: string
 }
 
-export function scatter({ title, points, tokens_label = 'Tokens' }: BlockOf<'scatter'>, colourOf: ColourOf): Markup {
+export function scatter({ title, points, tokens_label = 'Tokens' }: PanelOf<'scatter'>, colourOf: ColourOf): Markup {
   const marks = keyed(points, colourOf)
   const ranged = marks.flatMap(({ interval, ...mark }) => (interval ? { ...mark, ...interval } : []))
   const drawn = draw(title, {
@@ -40,7 +40,7 @@ export function scatter({ title, points, tokens_label = 'Tokens' }: BlockOf<'sca
   })}`
 }
 
-export function lines({ title, x, y, series }: BlockOf<'lines'>, colourOf: ColourOf): Markup {
+export function lines({ title, x, y, series }: PanelOf<'lines'>, colourOf: ColourOf): Markup {
   const marks = keyed(series, colourOf).map((mark) => ({
     ...mark,
     scaled: mark.points.map(([along, up]) => ({ x: along / AXIS_UNITS[x.unit].per, y: up / AXIS_UNITS[y.unit].per })),

@@ -1,13 +1,13 @@
 import { html } from 'hono/html'
 import { sum } from 'simple-statistics'
 import { count, duration, plural } from '../../terminal.ts'
-import type { EmbeddedRun, Square } from '../blocks.ts'
+import type { EmbeddedRun, Square } from '../panels.ts'
 import type { Markup } from './markup.ts'
 
 /** What the dialog shows of one arm on one task. */
 export function runsOf({ runs, outcomes }: Square): Markup {
   const absent = sum(Object.values(outcomes)) - runs.length
-  const rest = html`<p class="note">Not in this page: ${plural(absent, 'run')}. See agentic.json, or "wirebench ui".</p>`
+  const rest = html`<p class="note">Not in this page: ${plural(absent, 'run')}. See the suite's JSON file, or "wirebench ui".</p>`
   return html`${runs.map(run)}${absent > 0 ? rest : ''}`
 }
 

@@ -1,13 +1,13 @@
 import { html } from 'hono/html'
-import { figuresOf, MEASURE_LINES, measuresIn } from '../measures.ts'
+import { figuresOf, linesIn } from '../scorecard-lines.ts'
 import type { ReportData } from '../schema.ts'
 import { type ColourOf, figure, type Markup } from './markup.ts'
 
 export function scorecards(data: ReportData, colourOf: ColourOf): Markup {
-  const measures = measuresIn(data)
+  const measures = linesIn(data)
   const cards = data.scorecards.map((card) => {
     const lines = measures.map((measure) => {
-      const { title, about } = MEASURE_LINES[measure]
+      const { title, about } = measure
       return html`<div><dt>${title} <small>${about}</small></dt><dd>${figuresOf(card, measure).map(figure)}</dd></div>`
     })
     const mixed = card.versions.length > 1

@@ -1,6 +1,6 @@
 import sharp from 'sharp'
 import { expect } from 'vitest'
-import { profilesOf } from '../../../reporters/detection/profiles.ts'
+import { profilesOf } from '../../../reporters/owl/profiles.ts'
 import { sealCell } from '../../../setup/evidence/cell-folder.ts'
 import { measureArm } from '../../../specs/detection/measure.ts'
 import { scoreArm } from '../../../specs/detection/scoring/score.ts'

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { added } from '../added.ts'
-import { runDetailSchema } from '../agentic/record.ts'
+import { outcomeSchema, ruleResultSchema, siteAccountSchema, stepSchema } from '../story.ts'
 
 export const figureSchema = z.object({
   text: z.string().describe('As it is shown. A dash stands for what was not measured'),
@@ -72,29 +72,30 @@ const gallerySchema = titled.extend({
   ),
 })
 
-const embeddedRunSchema = runDetailSchema
-  .pick({
-    run: true,
-    outcome: true,
-    outcome_reason: true,
-    outcome_detail: true,
-    false_success: true,
-    answer: true,
-    duration_ms: true,
-    payload_total_tokens: true,
-    task_tokens: true,
-    result_tokens: true,
-    truncated_results: true,
-    rules: true,
-    steps: true,
-    site: true,
-    evidence: true,
+const embeddedRunSchema = z
+  .object({
+    run: z.number(),
+    outcome: outcomeSchema,
+    outcome_reason: z.string().nullable(),
+    outcome_detail: z.string().nullable(),
+    false_success: z.boolean().nullable(),
+    answer: z.string().nullable(),
+    duration_ms: z.number(),
+    payload_total_tokens: z.number(),
+    task_tokens: added(z.number()),
+    result_tokens: added(z.number()),
+    truncated_results: z.number().nullable(),
+    rules: z.array(ruleResultSchema),
+    steps: z.array(stepSchema),
+    site: siteAccountSchema,
+    evidence: z.string(),
+    total_steps: z.number(),
+    total_actions: z.number(),
   })
-  .extend({ total_steps: z.number(), total_actions: z.number() })
-  .describe('A run of agentic.json, with long texts and lists cut')
+  .describe("A run as its suite's file has it, with long texts and lists cut")
 
 const squareSchema = z.object({
-  outcomes: z.partialRecord(runDetailSchema.shape.outcome, z.number()),
+  outcomes: z.partialRecord(outcomeSchema, z.number()),
   false_success_runs: z.number().nullable(),
   tokens: z.number().nullable().describe('Result tokens: the median of the correct runs'),
   task_tokens: added(z.number()).describe('The median of the correct runs'),
@@ -116,8 +117,8 @@ const gridSchema = titled.extend({
 
 const listSchema = titled.extend({ kind: z.literal('list'), items: z.array(z.string()) })
 
-/** What a section is made of. A block is data alone, so that any renderer can draw it. */
-export const blockSchema = z.discriminatedUnion('kind', [
+/** What a section is made of. A panel is data alone, so that any renderer can draw it. */
+export const panelSchema = z.discriminatedUnion('kind', [
   tableSchema,
   scatterSchema,
   barsSchema,
@@ -130,7 +131,7 @@ export const blockSchema = z.discriminatedUnion('kind', [
 
 export type Figure = z.infer<typeof figureSchema>
 export type Unit = z.infer<typeof unitSchema>
-export type Block = z.infer<typeof blockSchema>
-export type BlockOf<Kind extends Block['kind']> = Extract<Block, { kind: Kind }>
+export type Panel = z.infer<typeof panelSchema>
+export type PanelOf<Kind extends Panel['kind']> = Extract<Panel, { kind: Kind }>
 export type Square = z.infer<typeof squareSchema>
 export type EmbeddedRun = z.infer<typeof embeddedRunSchema>

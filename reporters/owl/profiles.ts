@@ -1,5 +1,6 @@
 import type { DetectionArm } from '../../specs/detection/plan-schema.ts'
-import { creepjsSchema, type DetectionDocument } from './schema.ts'
+import type { DetectionDocument } from '../detection/schema.ts'
+import { creepjsSchema } from './schemas.ts'
 
 type Arm = DetectionDocument['arms'][number] & Pick<DetectionArm, 'source' | 'profile'>
 type Profile = DetectionDocument['profiles']['linux']

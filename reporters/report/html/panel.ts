@@ -1,6 +1,6 @@
 import { html } from 'hono/html'
 import { sum } from 'simple-statistics'
-import type { Block, BlockOf } from '../blocks.ts'
+import type { Panel, PanelOf } from '../panels.ts'
 import { bars, distribution } from './bars.ts'
 import { grid } from './grid.ts'
 import { type ColourOf, figure, type Markup, table } from './markup.ts'
@@ -10,13 +10,13 @@ const MOST_OPEN_ROWS = 16
 const MOST_CHARACTERS_IN_HALF = 64
 const MOST_COLUMNS_IN_HALF = 6
 
-export function block(own: Block, colourOf: ColourOf): Markup {
+export function block(own: Panel, colourOf: ColourOf): Markup {
   return html`<article class="card${isWide(own) ? ' full' : ''}">
 <h3>${own.title}</h3>${own.note ? html`<p class="note">${own.note}</p>` : ''}
 ${body(own, colourOf)}</article>`
 }
 
-function isWide(own: Block): boolean {
+function isWide(own: Panel): boolean {
   if (own.kind !== 'table') return own.kind === 'grid' || own.kind === 'gallery'
   const widths = own.head.map((title, column) =>
     Math.max(
@@ -27,7 +27,7 @@ function isWide(own: Block): boolean {
   return sum(widths) > MOST_CHARACTERS_IN_HALF || widths.length > MOST_COLUMNS_IN_HALF
 }
 
-function body(own: Block, colourOf: ColourOf): Markup {
+function body(own: Panel, colourOf: ColourOf): Markup {
   switch (own.kind) {
     case 'table':
       return own.rows.length > MOST_OPEN_ROWS
@@ -50,7 +50,7 @@ function body(own: Block, colourOf: ColourOf): Markup {
   }
 }
 
-function picture({ label, caption, path, webp_base64 }: BlockOf<'gallery'>['pictures'][number]): Markup {
+function picture({ label, caption, path, webp_base64 }: PanelOf<'gallery'>['pictures'][number]): Markup {
   const shown = webp_base64
     ? html`<img src="data:image/webp;base64,${webp_base64}" alt="What the detector's page showed in ${label}">`
     : html`<span>Not embedded. Open ${path}</span>`

@@ -1,5 +1,4 @@
-// The fields that readers of the Owl Browser benchmark's file look for. They hold nothing that is not also elsewhere.
-import type { Benchmark, Concurrency, Level } from './schema.ts'
+import type { Benchmark, Concurrency, Level } from '../bench/schema.ts'
 
 /** Those readers know Owl by this id, and as the one arm whose phases are those of a context. */
 const OWL = 'owl'
