@@ -5,7 +5,7 @@ import type { Dialect } from '../dialects/dialect.ts'
 import type { Config } from './config-schema.ts'
 
 export type { PageNode, Snapshot } from '../../fixtures/playbook/view.ts'
-export { parseAriaSnapshot } from '../dialects/aria-snapshot.ts'
+export { parseAriaSnapshot } from '../dialects/readers/aria-snapshot.ts'
 
 export type { Config, Dialect }
 

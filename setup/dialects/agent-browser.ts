@@ -1,7 +1,7 @@
 import { attempt } from '../../fixtures/playbook/attempt.ts'
 import { type PageNode, type Snapshot, View } from '../../fixtures/playbook/view.ts'
 import { objectOf, parseJson } from '../base/loose-json.ts'
-import { parseAgentBrowserSnapshot } from './agent-browser-snapshot.ts'
+import { parseAgentBrowserSnapshot } from './readers/agent-browser-snapshot.ts'
 import { dateKeys } from './date-keys.ts'
 import type { Dialect, FieldEntry } from './dialect.ts'
 

@@ -1,6 +1,6 @@
 import { Stuck } from '../../fixtures/playbook/stuck.ts'
 import type { Snapshot } from '../../fixtures/playbook/view.ts'
-import { parseDevtoolsSnapshot } from './devtools-snapshot.ts'
+import { parseDevtoolsSnapshot } from './readers/devtools-snapshot.ts'
 import { type Dialect, hasParameter, type Session } from './dialect.ts'
 import { pageKeys } from './page-keys.ts'
 

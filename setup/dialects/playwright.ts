@@ -1,6 +1,6 @@
 import { Stuck } from '../../fixtures/playbook/stuck.ts'
 import type { PageNode, Snapshot } from '../../fixtures/playbook/view.ts'
-import { parseAriaSnapshot } from './aria-snapshot.ts'
+import { parseAriaSnapshot } from './readers/aria-snapshot.ts'
 import { type Dialect, type FieldEntry, hasParameter } from './dialect.ts'
 import { pageKeys } from './page-keys.ts'
 

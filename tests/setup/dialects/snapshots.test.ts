@@ -4,10 +4,10 @@ import { runInNewContext } from 'node:vm'
 import * as fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { View } from '../../../fixtures/playbook/view.ts'
-import { parseAgentBrowserSnapshot } from '../../../setup/dialects/agent-browser-snapshot.ts'
-import { parseAriaSnapshot } from '../../../setup/dialects/aria-snapshot.ts'
+import { parseAgentBrowserSnapshot } from '../../../setup/dialects/readers/agent-browser-snapshot.ts'
+import { parseAriaSnapshot } from '../../../setup/dialects/readers/aria-snapshot.ts'
 import { dateKeys } from '../../../setup/dialects/date-keys.ts'
-import { parseDevtoolsSnapshot } from '../../../setup/dialects/devtools-snapshot.ts'
+import { parseDevtoolsSnapshot } from '../../../setup/dialects/readers/devtools-snapshot.ts'
 
 const DATA = join(import.meta.dirname, 'data')
 const PARSERS = {

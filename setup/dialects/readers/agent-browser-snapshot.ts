@@ -1,5 +1,5 @@
-import { type PageNode, STATES } from '../../fixtures/playbook/view.ts'
-import { neutralRole } from './chromium-roles.ts'
+import { type PageNode, STATES } from '../../../fixtures/playbook/view.ts'
+import { neutralRole } from './roles.ts'
 import { takeQuoted } from './quoted.ts'
 
 /** Parses agent-browser's snapshot: `- role "name" [attribute, attribute]: value`. Only the name is escaped. */

@@ -1,7 +1,6 @@
-import { type PageNode, STATES } from '../../fixtures/playbook/view.ts'
+import { type PageNode, STATES } from '../../../fixtures/playbook/view.ts'
 import { takeQuoted } from './quoted.ts'
-
-const HOLDS_A_VALUE = new Set(['textbox', 'searchbox', 'spinbutton', 'combobox', 'slider'])
+import { HOLDS_A_VALUE } from './roles.ts'
 
 /**
  * Parses Playwright's ARIA snapshot. It is YAML with one node on each line, and is read line by line because a full

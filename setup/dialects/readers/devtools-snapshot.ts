@@ -1,5 +1,5 @@
-import { type PageNode, type Snapshot, STATES } from '../../fixtures/playbook/view.ts'
-import { neutralRole } from './chromium-roles.ts'
+import { type PageNode, type Snapshot, STATES } from '../../../fixtures/playbook/view.ts'
+import { neutralRole } from './roles.ts'
 
 const FLAGS =
   'atomic|checked|disableable|disabled|expandable|expanded|focusable|focused|modal|multiline|multiselectable|pressed|readonly|required|selectable|selected|busy'

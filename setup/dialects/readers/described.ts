@@ -1,0 +1,54 @@
+import { type PageNode, STATES } from '../../../fixtures/playbook/view.ts'
+import type { Address } from './reader.ts'
+import { HOLDS_A_VALUE, roleOfWord } from './roles.ts'
+import { attributeSelector } from './selectors.ts'
+
+/** An element as a line of a list or an object in JSON tells of it. */
+export interface Described {
+  /** Its role or its tag. */
+  kind: string
+  name: string
+  depth: number
+  /** By key in lower case, with no `-` or `_`. One that stands alone is `true`. */
+  attributes: Map<string, string>
+}
+
+const NAME_KEYS = ['arialabel', 'label', 'alt', 'placeholder', 'title']
+const HANDLE_KEYS = ['ref', 'uid', 'index', 'idx', 'highlightindex', 'backendnodeid', 'backenddomnodeid', 'nodeid']
+const ADDRESS_KEYS: Record<Address, string[]> = {
+  ref: [...HANDLE_KEYS, 'elementref', 'elementid', 'handle', 'bid', 'id'],
+  index: [...HANDLE_KEYS, 'elementindex', 'elementid', 'bid', 'id'],
+  css: ['selector', 'css', 'cssselector', 'csspath'],
+  xpath: ['xpath'],
+  text: [],
+}
+
+export function plainKey(key: string): string {
+  return key.toLowerCase().replaceAll(/[-_]/g, '')
+}
+
+export function nodeOf({ kind, name, depth, attributes }: Described, address: Address): PageNode {
+  const first = (keys: string[]): string | undefined => keys.map((key) => attributes.get(key)).find(Boolean)
+  const role = roleOfWord(attributes.get('role') ?? '') ?? roleOfWord(kind, first(['type', 'inputtype'])) ?? 'generic'
+  const value = attributes.get('value')
+  const isField = HOLDS_A_VALUE.has(role) || role === 'checkbox' || role === 'radio'
+  const fallback = first(NAME_KEYS) ?? (role === 'button' ? value : isField ? attributes.get('name') : undefined)
+  const node: PageNode = { role, name: (name || (fallback ?? '')).replaceAll(/\s+/g, ' ').trim(), depth }
+  const handles = ADDRESS_KEYS[address].flatMap((key) => attributes.get(key) || [])
+  const ref = address === 'index' ? handles.find((handle) => /^\d+$/.test(handle)) : handles[0]
+  node.ref = ref ?? (address === 'css' ? selectorOf(role, attributes) : undefined)
+  const url = first(['url', 'href'])
+  if (url) node.url = url
+  if (value !== undefined && (HOLDS_A_VALUE.has(role) || role === 'option')) node.value = value
+  for (const state of STATES)
+    if (['true', state].includes(first([state, `aria${state}`, `is${state}`]) ?? '')) node[state] = true
+  return node
+}
+
+function selectorOf(role: string, attributes: Map<string, string>): string | undefined {
+  const own = (key: string): string => attributeSelector(key, attributes.get(key) ?? '')
+  if (/^\D/.test(attributes.get('id') ?? '')) return own('id')
+  if (role === 'link') return attributes.has('href') ? `a${own('href')}` : undefined
+  if (!attributes.has('name')) return undefined
+  return (role === 'radio' || role === 'checkbox') && attributes.has('value') ? own('name') + own('value') : own('name')
+}

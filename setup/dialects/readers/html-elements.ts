@@ -1,0 +1,82 @@
+import { type PageNode, STATES } from '../../../fixtures/playbook/view.ts'
+import { loadHtmlLibraries } from './html-libraries.ts'
+import { HOLDS_A_VALUE, roleOfWord } from './roles.ts'
+
+const NEVER_SHOWN = new Set(['head', 'title', 'script', 'style', 'noscript', 'meta', 'link', 'datalist'])
+const HIDING = /(?:^|[;\s])display\s*:\s*none/i
+const INLINE = /^(?:a|abbr|b|cite|code|em|i|label|mark|s|small|span|strong|sub|sup|time|u)$/
+const FIELDS = 'input:not([type=hidden]), select, textarea'
+/** Their text is read from the nodes below them, so naming them as well would read a page once for each level. */
+const CONTAINERS = /^(?:row|cell|gridcell|listitem|paragraph|generic)$/
+
+export function isHidden(element: Element): boolean {
+  const tag = element.localName
+  if (NEVER_SHOWN.has(tag) || element.hasAttribute('hidden') || element.getAttribute('aria-hidden') === 'true')
+    return true
+  if (tag === 'template') return !element.hasAttribute('shadowrootmode')
+  if (tag === 'dialog') return !element.hasAttribute('open')
+  if (tag === 'input' && element.getAttribute('type') === 'hidden') return true
+  const parent = element.parentElement
+  if (parent?.localName === 'details' && !parent.hasAttribute('open') && tag !== 'summary') return true
+  return HIDING.test(element.getAttribute('style') ?? '')
+}
+
+/** Tells each field its labels, which the library would otherwise search the whole page for, once for each field. */
+export function linkLabels(scope: Element): void {
+  const fields = Array.from(scope.querySelectorAll(`${FIELDS}, button, output, meter, progress`))
+  const byId = new Map(fields.toReversed().map((field) => [field.id, field]))
+  const labels = new Map<Element, Element[]>(fields.map((field) => [field, []]))
+  for (const label of scope.querySelectorAll('label')) {
+    const id = label.getAttribute('for')
+    const field = id ? byId.get(id) : label.querySelector(FIELDS)
+    if (field) labels.get(field)?.push(label)
+  }
+  for (const [field, value] of labels) Object.defineProperty(field, 'labels', { value, configurable: true })
+}
+
+/** Nothing for an element that only holds or styles others. */
+export function describe(element: Element): Omit<PageNode, 'depth'> | undefined {
+  const role = roleOf(element)
+  if (!role) return undefined
+  const node: Omit<PageNode, 'depth'> = { role, name: nameOf(element, role) }
+  const url = role === 'link' ? element.getAttribute('href') : null
+  if (url !== null) node.url = url
+  const value = valueOf(element, role)
+  if (value !== null) node.value = value
+  for (const state of STATES)
+    if (element.hasAttribute(state) || element.getAttribute(`aria-${state}`) === 'true') node[state] = true
+  return node
+}
+
+function roleOf(element: Element): string | undefined {
+  const tag = element.localName
+  if (!element.hasAttribute('role')) {
+    if (tag === 'input') return roleOfWord(tag, element.getAttribute('type') ?? '')
+    if (tag === 'select') return element.hasAttribute('multiple') ? 'listbox' : 'combobox'
+    if (tag === 'p' || tag === 'iframe') return roleOfWord(tag)
+    if (/^(?:|true|plaintext-only)$/.test(element.getAttribute('contenteditable') ?? 'false')) return 'textbox'
+  }
+  const role = roleOfWord(loadHtmlLibraries().getRole(element) ?? '')
+  if (role && !['none', 'presentation', 'text'].includes(role)) return role
+  return ['aria-label', 'tabindex', 'draggable'].some((key) => element.hasAttribute(key)) ? 'generic' : undefined
+}
+
+function nameOf(element: Element, role: string): string {
+  if (CONTAINERS.test(role)) return element.getAttribute('aria-label') ?? ''
+  const name = loadHtmlLibraries().computeAccessibleName(element, {
+    computedStyleSupportsPseudoElements: false,
+    getComputedStyle: styleOf,
+  })
+  return (name || (element.getAttribute('placeholder') ?? '')).replaceAll(/\s+/g, ' ').trim()
+}
+
+function styleOf(element: Element): CSSStyleDeclaration {
+  const display = isHidden(element) ? 'none' : INLINE.test(element.localName) ? 'inline' : 'block'
+  return { getPropertyValue: (property: string) => (property === 'display' ? display : '') } as CSSStyleDeclaration
+}
+
+function valueOf(element: Element, role: string): string | null {
+  if (element.localName === 'textarea') return element.textContent || null
+  if (element.localName === 'select') return element.querySelector('option[selected]')?.textContent.trim() ?? null
+  return role === 'option' || HOLDS_A_VALUE.has(role) ? element.getAttribute('value') : null
+}

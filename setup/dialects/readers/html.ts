@@ -1,0 +1,49 @@
+import type { PageNode, Snapshot } from '../../../fixtures/playbook/view.ts'
+import { describe, isHidden, linkLabels } from './html-elements.ts'
+import { loadHtmlLibraries } from './html-libraries.ts'
+import { BODY, type Path, pathFinder, refOf } from './html-paths.ts'
+import type { Address } from './reader.ts'
+
+const TEXT_NODE = 3
+/** What they hold is their value or is never drawn. */
+const CHILDLESS = new Set(['textarea', 'option', 'iframe', 'canvas'])
+
+/** A whole document, or what its body holds. */
+export function readHtml(text: string, address: Address): Snapshot | undefined {
+  const start = text.search(/(?<=^\s{0,99}|: )<(?:!doctype|[a-z][\w-]*[\s>])/im)
+  if (start < 0 || !/<\/[a-z][\w-]*>/i.test(text)) return undefined
+  const markup = text.slice(start)
+  const bodyAt = markup.search(/<body[\s>]/i)
+  const body = bodyAt < 0 ? `<body>${markup}` : markup.slice(bodyAt)
+  const end = body.lastIndexOf('</body>')
+  const { document } = loadHtmlLibraries().parseHTML(`<html>${end < 0 ? body : body.slice(0, end)}</body></html>`)
+  const root = document.body
+  root.normalize()
+  linkLabels(root)
+  const pathsIn = pathFinder(root)
+  const nodes: PageNode[] = []
+
+  const visit = (element: Element, path: Path, depth: number): void => {
+    const node = describe(element)
+    const ref = refOf(element, path, address)
+    if (node) nodes.push({ ...node, depth, ref })
+    if (CHILDLESS.has(element.localName)) return
+    const below = node ? depth + 1 : depth
+    const paths = pathsIn(element, path)
+    for (const child of element.childNodes) {
+      const name = child.nodeType === TEXT_NODE ? child.textContent?.replaceAll(/\s+/g, ' ').trim() : ''
+      if (name) nodes.push({ role: 'text', name, depth: below, ref })
+      if (!isElement(child) || isHidden(child)) continue
+      if (child.localName === 'template') linkLabels(child)
+      // Both libraries that can reach into a shadow root take this combinator. XPath has none.
+      const shadow = child.localName === 'template' && { css: path.css && `${path.css} >>>` }
+      visit(child, shadow || (paths.get(child) ?? {}), below)
+    }
+  }
+  visit(root, BODY, 0)
+  return { url: root.getAttribute('data-page-url') ?? undefined, nodes }
+}
+
+function isElement(node: Node): node is Element {
+  return node.nodeType === 1
+}
