@@ -23,9 +23,13 @@ export async function runOnSupportedNode() {
   })
 }
 
-function fetchNode() {
+export function cacheFolder() {
   const { WIREBENCH_CACHE_DIR, XDG_CACHE_HOME } = process.env
-  const cache = resolve(WIREBENCH_CACHE_DIR || join(XDG_CACHE_HOME || join(homedir(), '.cache'), 'wirebench'))
+  return resolve(WIREBENCH_CACHE_DIR || join(XDG_CACHE_HOME || join(homedir(), '.cache'), 'wirebench'))
+}
+
+function fetchNode() {
+  const cache = cacheFolder()
   const name = `${process.platform === 'darwin' && process.arch === 'arm64' ? 'node-bin' : 'node'}-${process.platform}-${process.arch}`
   const folder = join(cache, `node-${VERSION}`)
   const node = join(folder, 'node_modules', name, 'bin', 'node')

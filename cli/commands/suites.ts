@@ -1,6 +1,7 @@
 import type { Command } from 'commander'
 import type { Settings } from '../../setup/config/load.ts'
 import { onInterrupt } from '../../setup/process/interrupts.ts'
+import { PASSING } from '../../specs/passing.ts'
 import type { SuiteResult } from '../../specs/run/publish.ts'
 import type { Suite } from '../../specs/run/suite.ts'
 import { SUITES } from '../../specs/suites.ts'
@@ -8,10 +9,19 @@ import { EXIT } from '../exit-codes.ts'
 import { addSettingFlags } from '../flags.ts'
 import { settingsFor } from '../idle-flags.ts'
 
+const LINGER_MS = 500
+
 export function register(program: Command): void {
   const add = (name: string, about: string, suites: Suite[]): void => {
     const command = addSettingFlags(program.command(name).description(about))
-    command.action(async () => runSuites(suites, await settingsFor(command)))
+    command.action(async () => {
+      try {
+        await runSuites(suites, await settingsFor(command))
+      } finally {
+        // A hook of the user's may have left something open, such as a pool of connections.
+        setTimeout(() => process.stdout.write('', () => process.exit()), LINGER_MS).unref()
+      }
+    })
   }
   for (const suite of SUITES) add(suite.id, suite.about, [suite])
   add('all', 'Run every suite, one after another', SUITES)
@@ -31,12 +41,19 @@ async function runSuites(suites: Suite[], settings: Settings): Promise<void> {
 }
 
 async function runSuite(suite: Suite, settings: Settings): Promise<SuiteResult> {
-  if (!settings.replay) return (await import('../start-vitest.ts')).startSuite(suite)
+  if (!settings.replay) return measure(suite, settings)
   const { republish } = await import('../../specs/run/replay.ts')
   const { lockOutput } = await import('../../setup/evidence/output-lock.ts')
   onInterrupt()
   const unlock = lockOutput(settings.outputDir)
   return republish(suite, settings.outputDir, settings.replay, settings).finally(unlock)
+}
+
+async function measure(suite: Suite, settings: Settings): Promise<SuiteResult> {
+  const passes = PASSING.get(suite)
+  if (!passes) return (await import('../start-vitest.ts')).startSuite(suite)
+  const { measureSuite } = await import('../../specs/run/measure-suite.ts')
+  return measureSuite(suite, settings, passes)
 }
 
 async function planOnly(suites: Suite[], settings: Settings): Promise<void> {

@@ -36,8 +36,14 @@ export function describeMachine(): Machine {
   }
 }
 
-/** This copy of wirebench. */
+let build: Build | undefined
+
+/** This copy of wirebench. A checkout asks git, and only once. */
 export function describeBuild(): Build {
+  return { ...(build ??= readBuild()) }
+}
+
+function readBuild(): Build {
   const built = join(sourceRoot, 'build.json')
   if (existsSync(built)) return buildSchema.parse(JSON.parse(readFileSync(built, 'utf8')))
   const manifest: unknown = JSON.parse(readFileSync(join(sourceRoot, 'package.json'), 'utf8'))

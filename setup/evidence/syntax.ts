@@ -1,6 +1,10 @@
-import { readFileSync, statSync } from 'node:fs'
-import { parseSync } from 'vite'
+import { existsSync, readFileSync, statSync } from 'node:fs'
+import { createRequire, getCompileCacheDir } from 'node:module'
+import { extname, join, sep } from 'node:path'
+import { sha256 } from '../base/hash.ts'
 import { isJson } from '../base/loose-json.ts'
+import { sourceRoot } from '../process/own-files.ts'
+import { writeAtomically } from './atomic-write.ts'
 
 /** A node of an ESTree, with only what running it depends on. */
 export interface Syntax {
@@ -14,6 +18,14 @@ const WITHOUT_EFFECT = new Set(
 )
 const WRAPPER = /^(ParenthesizedExpression|TS(As|Satisfies|NonNull|Instantiation)Expression|TSTypeAssertion)$/
 
+/** Only these are kept on disk, as a user's own code may hold a secret. */
+const OWN_FOLDERS = ['fixtures', 'setup', 'specs'].map((folder) => join(sourceRoot, folder) + sep)
+
+const require = createRequire(import.meta.url)
+const PARSER = sha256(
+  readFileSync(import.meta.filename, 'utf8') + readFileSync(require.resolve('vite/package.json'), 'utf8'),
+)
+
 const parsed = new Map<string, Syntax[]>()
 
 /** A file's statements, the same whatever its comments, layout and types, and so the same once it is compiled. */
@@ -23,15 +35,38 @@ export function statementsOf(file: string): Syntax[] {
   const known = parsed.get(key)
   if (known) return known
   const text = readFileSync(file, 'utf8').replaceAll('\r\n', '\n')
-  const source = file.endsWith('.json') ? `export default ${text}` : text
-  const statements = nodesIn(bare(parseSync(file.replace(/\.json$/, '.js'), source).program.body))
+  const cache = OWN_FOLDERS.some((folder) => file.startsWith(folder)) ? getCompileCacheDir() : undefined
+  const statements = cache ? parseOnce(file, text, cache) : parse(file, text)
   parsed.set(key, statements)
   return statements
 }
 
+function parseOnce(file: string, text: string, cache: string): Syntax[] {
+  const kept = join(cache, 'syntax', sha256(PARSER + extname(file) + text))
+  if (existsSync(kept)) return JSON.parse(readFileSync(kept, 'utf8')) as Syntax[]
+  const statements = parse(file, text)
+  try {
+    writeAtomically(kept, JSON.stringify(statements))
+  } catch {
+    // Losing the cache costs only time.
+  }
+  return statements
+}
+
+function parse(file: string, text: string): Syntax[] {
+  const { parseSync } = require('vite') as typeof import('vite')
+  const source = file.endsWith('.json') ? `export default ${text}` : text
+  return nodesIn(bare(parseSync(file.replace(/\.json$/, '.js'), source).program.body))
+}
+
 /** The node or nodes that a field holds. */
 export function nodesIn(field: unknown): Syntax[] {
-  return [field].flat().filter((value): value is Syntax => isJson(value) && typeof value.type === 'string')
+  if (Array.isArray(field)) return field.filter(isNode)
+  return isNode(field) ? [field] : []
+}
+
+function isNode(value: unknown): value is Syntax {
+  return isJson(value) && typeof value.type === 'string'
 }
 
 /** What an identifier, a key or a literal spells. */
@@ -43,8 +78,15 @@ export function nameOf(field: unknown): string | undefined {
 
 /** A node and all within it, but for the keys and members that only look like variables. */
 export function descendantsOf(node: Syntax): Syntax[] {
-  const fields = Object.entries(node).filter(([field]) => node.computed || (field !== 'key' && field !== 'property'))
-  return [node, ...fields.flatMap(([, value]) => nodesIn(value).flatMap(descendantsOf))]
+  const found: Syntax[] = []
+  const visit = (own: Syntax): void => {
+    found.push(own)
+    for (const field in own) {
+      if (own.computed || (field !== 'key' && field !== 'property')) nodesIn(own[field]).forEach(visit)
+    }
+  }
+  visit(node)
+  return found
 }
 
 function bare(value: unknown): unknown {

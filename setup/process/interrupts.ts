@@ -1,3 +1,5 @@
+import { setImmediate, setTimeout as sleep } from 'node:timers/promises'
+
 export const INTERRUPTED = 130
 export const STOP_SIGNALS = ['SIGINT', 'SIGTERM'] as const
 
@@ -42,6 +44,12 @@ export async function beforeExit<Value>(work: (signal: AbortSignal) => Promise<V
   await Promise.allSettled([running])
   unfinished.delete(running)
   return leaving ? never() : running
+}
+
+/** A Ctrl-C that came while the process was blocked, as by writing files, is heard only in the next turn of the event loop. */
+export async function hearInterrupts(): Promise<void> {
+  await sleep(1)
+  await setImmediate()
 }
 
 async function leave(): Promise<void> {

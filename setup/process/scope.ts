@@ -73,7 +73,7 @@ function tellReaper(line: string): void {
       detached: true,
       stdio: ['pipe', 'ignore', 'ignore'],
       cwd: '/',
-      env: { PATH: process.env.PATH },
+      env: { PATH: process.env.PATH, NODE_COMPILE_CACHE: process.env.NODE_COMPILE_CACHE },
     })
     reaper.unref()
     reaper.stdin?.on('error', () => (reaper = undefined))

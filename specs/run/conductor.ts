@@ -1,14 +1,13 @@
-import { setImmediate, setTimeout as sleep } from 'node:timers/promises'
 import type { Reporter, TestCase, TestModule, TestProject, TestSpecification, Vitest } from 'vitest/node'
-import { followUp } from './follow-up.ts'
-import { Progress } from './progress.ts'
-import { describeResult, publishSuite } from './publish.ts'
+import { conclude } from './conclude.ts'
+import { Progress, STOPPING } from './progress.ts'
+import { describeResult } from './publish.ts'
 import type { CellOutcome, RunContext } from './context.ts'
 import type { Settings } from '../../setup/config/load.ts'
 import { loadSettings } from '../settings.ts'
 import { messageOf, UsageError } from '../../setup/base/usage-error.ts'
 import { lockOutput } from '../../setup/evidence/output-lock.ts'
-import { INTERRUPTED, onInterrupt } from '../../setup/process/interrupts.ts'
+import { hearInterrupts, INTERRUPTED, onInterrupt } from '../../setup/process/interrupts.ts'
 import { beginMeasuring, beginReplay, planAloud, replayIn } from './begin.ts'
 import type { Invocation } from './invocation.ts'
 import type { Suite } from './suite.ts'
@@ -50,11 +49,20 @@ export class Conductor implements Reporter {
   }
 
   onTestModuleCollected(module: TestModule): void {
-    this.#runs.get(module.project)?.progress.add(module)
+    // A filter has by now marked what it leaves out.
+    const tests = [...module.children.allTests()].filter(({ options }) => options.mode !== 'skip')
+    this.#runs.get(module.project)?.progress.add(tests.length)
   }
 
   onTestCaseResult(test: TestCase): void {
-    const line = this.#runs.get(test.project)?.progress.lineFor(test)
+    const [outcome] = outcomeOf(test)
+    const { state } = test.result()
+    if (!outcome || state === 'skipped') return
+    const line = this.#runs.get(test.project)?.progress.lineFor(outcome, {
+      name: test.fullName,
+      passed: state === 'passed',
+      took: test.diagnostic()?.duration ?? 0,
+    })
     if (line) this.#vitest.logger.log(line)
   }
 
@@ -62,24 +70,19 @@ export class Conductor implements Reporter {
     for (const [project, { suite, context }] of this.#runs) {
       const own = modules.filter((module) => module.project === project)
       const outcomes = own.flatMap((module) => [...module.children.allTests()].flatMap(outcomeOf))
-      const result = await publishSuite(suite, context, outcomes)
-      result.invalid.unshift(
-        ...own.flatMap((module) => module.errors().map(({ message }) => `The suite could not start: ${message}`)),
-      )
-      // A signal to the whole process group may end a worker that is starting, which is no fault of the harness.
-      const faults = this.#interrupted ? [] : errors
-      result.invalid.push(...faults.map(({ message }) => `The harness failed outside any cell: ${message}`))
-      // No readiness gate can see a fault outside the cells, so such a run is not uploaded.
-      await followUp(result, this.#interrupted || errors.length > 0 ? undefined : this.#settings)
+      const result = await conclude(suite, context, this.#settings, {
+        outcomes,
+        startErrors: own.flatMap((module) => module.errors().map(({ message }) => message)),
+        strayErrors: errors.map(({ message }) => String(message)),
+        interrupted: this.#interrupted,
+      })
       if (this.#invocation.onResult) this.#invocation.onResult(result)
       else {
         this.#vitest.logger.log(describeResult(result))
         if (result.invalid.length > 0 || result.uploadFailed) process.exitCode = 1
       }
     }
-    // Writing the files blocks, and a Ctrl-C that came meanwhile is heard only in the next turn of the event loop.
-    await sleep(1)
-    await setImmediate()
+    await hearInterrupts()
     this.#unlock?.()
     this.#unlock = undefined
     this.#measuring = false
@@ -122,7 +125,7 @@ export class Conductor implements Reporter {
   #stop(): boolean {
     if (!this.#measuring || this.#runs.size === 0) return false
     this.#interrupted = true
-    console.error('\nStopping. Finished cells are kept, and --resume measures the rest.')
+    console.error(STOPPING)
     void this.#vitest.cancelCurrentRun('keyboard-input')
     return true
   }

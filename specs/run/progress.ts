@@ -1,5 +1,14 @@
-import type { TestCase, TestModule } from 'vitest/node'
 import { duration, paint, plain } from '../../reporters/terminal.ts'
+import type { CellOutcome } from './context.ts'
+
+export const STOPPING = '\nStopping. Finished cells are kept, and --resume measures the rest.'
+
+interface Finished {
+  /** As Vitest names the cell's test. */
+  name: string
+  passed: boolean
+  took: number
+}
 
 /** One line for each cell that was measured, with an estimate of the time left. It reads the same in a log file. */
 export class Progress {
@@ -9,31 +18,21 @@ export class Progress {
   #measured = 0
   #startedAt: number | undefined
 
-  /** A filter has by now marked what it leaves out. */
-  add(module: TestModule): void {
-    this.#total += [...module.children.allTests()].filter(({ options }) => options.mode !== 'skip').length
+  add(cells: number): void {
+    this.#total += cells
   }
 
-  lineFor(test: TestCase): string | undefined {
-    const { source, verdict } = test.meta()
-    const { state } = test.result()
-    if (!source || state === 'skipped' || this.#done.has(test.id)) return undefined
-    this.#done.add(test.id)
+  lineFor({ cell, source, verdict }: CellOutcome, { name, passed, took }: Finished): string | undefined {
+    if (!source || this.#done.has(cell)) return undefined
+    this.#done.add(cell)
     if (source !== 'measured') return undefined
 
-    const took = test.diagnostic()?.duration ?? 0
     this.#startedAt ??= performance.now() - took
     const left = ((performance.now() - this.#startedAt) / ++this.#measured) * (this.#total - this.#done.size)
     const position = `[${String(this.#done.size).padStart(String(this.#total).length)}/${this.#total}]`
-    const mark = state === 'passed' ? paint('green', '✓') : paint('red', '✗')
+    const mark = passed ? paint('green', '✓') : paint('red', '✗')
     const times = duration(took) + (left > 0 ? `, about ${duration(left)} left` : '')
-    return [
-      position,
-      mark,
-      test.fullName.replaceAll(' > ', ' · '),
-      verdict && `→ ${plain(verdict)}`,
-      paint('dim', `(${times})`),
-    ]
+    return [position, mark, name.replaceAll(' > ', ' · '), verdict && `→ ${plain(verdict)}`, paint('dim', `(${times})`)]
       .filter(Boolean)
       .join(' ')
   }
