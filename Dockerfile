@@ -24,7 +24,9 @@ RUN ln -s /opt/wirebench/cli/wirebench.js /usr/local/bin/wirebench
 ENV CHROME_BIN=/usr/bin/chromium \
   WIREBENCH_CACHE_DIR=/opt/wirebench/cache
 WORKDIR /work
-RUN AGENTIC_STACKS=all AGENTIC_AGENTS=claude-code-cli,codex-cli AGENTIC_MODEL=scripted wirebench install \
+# Any bucket and distribution have the AWS SDK installed, so that the image uploads without reaching npm.
+RUN AGENTIC_STACKS=all AGENTIC_AGENTS=claude-code-cli,codex-cli AGENTIC_MODEL=scripted \
+  S3_BUCKET=any CLOUDFRONT_DISTRIBUTION_ID=any wirebench install \
   && chmod -R a+rX /opt/wirebench/cache \
   && npm cache clean --force
 

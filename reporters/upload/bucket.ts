@@ -1,8 +1,11 @@
 import { extname } from 'node:path'
-import { GetObjectCommand, NoSuchKey, PutObjectCommand, S3Client } from '@aws-sdk/client-s3'
+import type { S3Client } from '@aws-sdk/client-s3'
 import type { Settings } from '../../setup/config/load.ts'
 import { type Destination, destinationOf } from './destination.ts'
 import { awsFailure } from './failure.ts'
+import { loadSdk } from './sdk.ts'
+
+type Sdk = typeof import('@aws-sdk/client-s3')
 
 const CONTENT_TYPES: Record<string, string> = {
   '.html': 'text/html; charset=utf-8',
@@ -17,12 +20,19 @@ const CONTENT_TYPES: Record<string, string> = {
  */
 export class BucketFolder {
   readonly destination: Destination
+  #sdk: Sdk
   #client: S3Client
 
-  constructor(settings: Settings) {
+  /** Bad settings are refused before anything is installed. */
+  static async open(settings: Settings): Promise<BucketFolder> {
+    return new BucketFolder(destinationOf(settings), await loadSdk('@aws-sdk/client-s3', settings), settings)
+  }
+
+  private constructor(destination: Destination, sdk: Sdk, settings: Settings) {
     const endpoint = settings.s3Endpoint ?? settings.variables.AWS_ENDPOINT_URL
-    this.destination = destinationOf(settings)
-    this.#client = new S3Client({
+    this.destination = destination
+    this.#sdk = sdk
+    this.#client = new sdk.S3Client({
       ...this.destination.client,
       followRegionRedirects: true,
       // Other servers seldom have a host name for each bucket, and many reject the SDK's optional checksums.
@@ -33,10 +43,10 @@ export class BucketFolder {
   /** Undefined only if the server says that there is no such file: a refusal is not an empty bucket. */
   async get(path: string): Promise<Uint8Array | undefined> {
     try {
-      const { Body } = await this.#client.send(new GetObjectCommand(this.#locate(path)))
+      const { Body } = await this.#client.send(new this.#sdk.GetObjectCommand(this.#locate(path)))
       return await Body?.transformToByteArray()
     } catch (error) {
-      if (error instanceof NoSuchKey) return undefined
+      if (error instanceof this.#sdk.NoSuchKey) return undefined
       throw awsFailure(`read ${this.destination.url}${path}`, error, 's3:GetObject and s3:ListBucket')
     }
   }
@@ -44,7 +54,7 @@ export class BucketFolder {
   async put(path: string, content: string | Uint8Array): Promise<void> {
     const ContentType = CONTENT_TYPES[extname(path)] ?? 'application/octet-stream'
     try {
-      await this.#client.send(new PutObjectCommand({ ...this.#locate(path), Body: content, ContentType }))
+      await this.#client.send(new this.#sdk.PutObjectCommand({ ...this.#locate(path), Body: content, ContentType }))
     } catch (error) {
       throw awsFailure(`write ${this.destination.url}${path}`, error, 's3:PutObject')
     }

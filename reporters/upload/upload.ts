@@ -11,6 +11,7 @@ import { failedGates, readinessOf } from '../report/readiness.ts'
 import { readSuiteFiles, type SuiteFiles, type SuiteSection } from '../report/suite-files.ts'
 import { paint, plain, plural } from '../terminal.ts'
 import { BucketFolder } from './bucket.ts'
+import { invalidate } from './cloudfront.ts'
 
 const AT_ONCE = 8
 
@@ -23,7 +24,7 @@ export interface Upload {
 
 /** Uploads one suite of the output folder or all of them, and then a report of all that the bucket holds. */
 export async function upload(suites: PublishedSuite[], settings: Settings, only?: string): Promise<Upload> {
-  const bucket = new BucketFolder(settings)
+  const bucket = await BucketFolder.open(settings)
   const { ready, held } = choose(await readSuiteFiles(suites, settings.outputDir), only, settings.forceUpload)
   const lines = held.map((reason) => paint('yellow', `Not uploaded: ${plain(reason)}`))
   try {
@@ -32,7 +33,6 @@ export async function upload(suites: PublishedSuite[], settings: Settings, only?
         (await sendSuites(bucket, ready, settings)) + (await sendReport(suites, bucket, ready, settings.outputDir))
       lines.push(`Uploaded ${plural(sent, 'file')} to ${bucket.destination.url}`)
       if (settings.cloudfrontDistributionId) {
-        const { invalidate } = await import('./cloudfront.ts')
         lines.push(`Invalidated ${await invalidate(settings)} on CloudFront.`)
       }
     }

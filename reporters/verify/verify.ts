@@ -13,8 +13,16 @@ import { reportFiles } from '../report/files.ts'
 import type { PublishedSuite } from '../publisher.ts'
 import { corrections, fileDifferences } from './file-differences.ts'
 
-/** Grades a stored run of an output folder and publishes it there. Gives the paths that it wrote. */
-export type Replay<Suite> = (suite: Suite, outputDir: string, run: string, scoring: number) => Promise<string[]>
+/**
+ * Grades a stored run of an output folder and publishes it there. Gives the paths that it wrote, and the cells whose last
+ * attempt matched its seal.
+ */
+export type Replay<Suite> = (
+  suite: Suite,
+  outputDir: string,
+  run: string,
+  scoring: number,
+) => Promise<{ published: string[]; intact: Set<string> }>
 
 export interface Verification {
   runs: { id: string; attempts: number; wirebench: Build; ofOtherBuild: boolean }[]
@@ -78,11 +86,14 @@ export async function verify<Suite extends PublishedSuite>(
         const scoring = Math.max(scoring_version, plan.scoring_version)
         if (scoring > SCORING_VERSION)
           throw new Error(`it has scoring version ${scoring}, from a newer wirebench. Upgrade to verify it`)
-        const { ofOtherBuild } = audit(join(outputDir, 'runs', id), plan, found)
+        sources.push({ suite, id, scoring })
+        const [replayed] = await Promise.allSettled([replay(suite, scratch, id, scoring)])
+        const intact = replayed.status === 'fulfilled' ? replayed.value.intact : new Set<string>()
+        const { ofOtherBuild } = audit(join(outputDir, 'runs', id), plan, intact, found)
         mayLackFields ||= ofOtherBuild
         found.damage.push(...citedAndMissing(text, outputDir, id))
-        sources.push({ suite, id, scoring })
-        for (const path of await replay(suite, scratch, id, scoring)) written.add(path)
+        if (replayed.status === 'rejected') throw replayed.reason
+        for (const path of replayed.value.published) written.add(path)
       }
       if (!written.has(file)) throw new Error('a replay of its run published nothing')
       for (const path of written)
@@ -150,8 +161,8 @@ function citedAndMissing(text: string, outputDir: string, runId: string): string
     .map((path) => `${path} is missing`)
 }
 
-function audit(runDir: string, plan: RunPlan, found: Verification): Verification['runs'][number] {
-  const cells = plan.blocks.flat().map((cell) => auditCell(runDir, cell))
+function audit(runDir: string, plan: RunPlan, intact: Set<string>, found: Verification): Verification['runs'][number] {
+  const cells = plan.blocks.flat().map((cell) => auditCell(runDir, cell, intact.has(cell)))
   const run = {
     id: plan.run_id,
     attempts: cells.reduce((sum, cell) => sum + cell.attempts, 0),

@@ -99,11 +99,11 @@ export function readCell(runDir: string, cell: string): StoredCell | undefined {
   return attempt > 0 ? new StoredCell(runDir, cell, attempt) : undefined
 }
 
-/** Checks every attempt at a cell against its seal, the ones that no longer count too. */
-export function auditCell(runDir: string, cell: string): { attempts: number; damage: string[] } {
+/** Checks every attempt at a cell against its seal, the ones that no longer count too. The last may be known to be intact. */
+export function auditCell(runDir: string, cell: string, lastIsIntact = false): { attempts: number; damage: string[] } {
   const attempts = lastAttempt(runDir, cell)
   const damage: string[] = []
-  for (let attempt = 1; attempt <= attempts; attempt++) {
+  for (let attempt = 1; attempt <= attempts - Number(lastIsIntact); attempt++) {
     try {
       new StoredCell(runDir, cell, attempt)
     } catch (error) {

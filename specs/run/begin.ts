@@ -9,7 +9,7 @@ import type { RunContext } from './context.ts'
 import { describeResume, refuseChanges, runToResume, whileBegun } from './resume.ts'
 import type { Suite } from './suite.ts'
 
-export interface StoredRun extends Pick<RunContext, 'outputDir' | 'publishTo' | 'tokenCache'> {
+export interface StoredRun extends Pick<RunContext, 'outputDir' | 'publishTo' | 'tokenCache' | 'tokenFile'> {
   /** A run id, or `latest`. */
   run: string
   /** The scoring version, if not the latest. */
@@ -33,6 +33,7 @@ export function beginReplay({ id }: Suite, stored: StoredRun, scratch: boolean):
     sitting: '',
     publishTo: scratch || plan.scratch ? null : stored.publishTo,
     tokenCache: stored.tokenCache,
+    tokenFile: stored.tokenFile,
     scoring: stored.scoring ?? SCORING_VERSION,
   }
 }

@@ -9,7 +9,9 @@ export interface RunContext {
   sitting: string
   /** Null for a scratch run, and for one that is only looked at. */
   publishTo: string | null
-  tokenCache: 'write' | 'read' | 'off'
+  tokenCache: 'write' | 'read'
+  /** A token cache to use in place of the run's own. */
+  tokenFile?: string
   /** The scoring version. Only `verify` asks for an earlier one. */
   scoring: number
   /** The suite's part of the plan with its secrets, if it has any. It is never written. */

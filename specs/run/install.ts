@@ -1,3 +1,4 @@
+import { installSdk } from '../../reporters/upload/sdk.ts'
 import { installAgents } from '../../setup/config/agent-selection.ts'
 import { ensureChromium } from '../../setup/process/chromium.ts'
 import type { Settings } from '../../setup/config/load.ts'
@@ -14,5 +15,6 @@ export async function* installAll(settings: Settings): AsyncGenerator<string> {
     yield version ? `${id} ${version}` : `${id}, which has nothing to fetch`
   }
   for (const { id, version } of await installAgents(settings)) yield `${id} ${version}`
+  yield* await installSdk(settings)
   for (const suite of SUITES) await (await suite.planner()).install?.(settings)
 }

@@ -7,4 +7,5 @@ import { takeShare } from './share.ts'
 
 const { context, taken } = workerData as { context: RunContext; taken: Int32Array }
 const suite = SUITES.find(({ id }) => id === context.suite)
-if (suite) await takeShare(await openRun(suite, context), taken, (outcome) => parentPort?.postMessage(outcome))
+if (!suite) throw new Error(`There is no suite "${context.suite}"`)
+await takeShare(await openRun(suite, context), taken, (outcome) => parentPort?.postMessage(outcome))

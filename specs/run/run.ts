@@ -3,7 +3,7 @@ import { messageOf } from '../../setup/base/usage-error.ts'
 import type { Settings } from '../../setup/config/load.ts'
 import { DamagedEvidence, readCell, sealCell, type StoredCell } from '../../setup/evidence/cell-folder.ts'
 import { ownBlocks, readRun, type RunFolder } from '../../setup/evidence/run-folder.ts'
-import { cachedCounter, type CountTokens, countTokens } from '../../setup/evidence/tokens.ts'
+import { cachedCounter, type CountTokens } from '../../setup/evidence/tokens.ts'
 import type { CellOutcome, RunContext } from './context.ts'
 import { type ScoreCell, scoreSealed, withMovedFigures } from './redaction.ts'
 import type { Measurer, PlannedCell, Scorer, Suite } from './suite.ts'
@@ -49,7 +49,7 @@ export class Run<Plan, Cell extends PlannedCell, Result> {
     context: RunContext,
     settings: Settings | undefined,
   ) {
-    const { runDir, tokenCache, unredactedDetails } = context
+    const { runDir, tokenCache, tokenFile = join(runDir, 'token-cache'), unredactedDetails } = context
     const layoutOf = (details: unknown): Layout<Plan, Cell> => {
       const plan = scorer.planSchema.parse(details)
       return { plan, cells: new Map(scorer.cells(plan).map((cell) => [cell.id, cell])) }
@@ -64,10 +64,7 @@ export class Run<Plan, Cell extends PlannedCell, Result> {
     this.#layouts = { stored, drafted: unredactedDetails ? layoutOf(unredactedDetails) : stored }
     this.plan = stored.plan
     this.blocks = ownBlocks(blocks, shard).map((ids) => ids.map((id) => cellIn(stored, id)))
-    this.#countTokens =
-      tokenCache === 'off'
-        ? countTokens
-        : cachedCounter(join(runDir, 'token-cache'), { writable: tokenCache === 'write' })
+    this.#countTokens = cachedCounter(tokenFile, { writable: tokenCache === 'write' })
   }
 
   /** Scores the cell's stored evidence. If there is none it is measured first, and is on disk when this returns. */

@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises'
 import type { CellOutcome } from './context.ts'
 import type { Run } from './run.ts'
 import type { PlannedCell } from './suite.ts'
@@ -10,5 +11,9 @@ export async function takeShare(
 ): Promise<void> {
   const cells = run.blocks.flat()
   const { signal } = new AbortController()
-  for (let cell; (cell = cells[Atomics.add(taken, 0, 1)]);) keep(await run.take(cell, signal))
+  for (let cell; (cell = cells[Atomics.add(taken, 0, 1)]);) {
+    keep(await run.take(cell, signal))
+    // Scoring never waits, so only here are Ctrl-C and the other threads heard.
+    await setImmediate()
+  }
 }

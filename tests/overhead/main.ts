@@ -1,8 +1,8 @@
-// What wirebench itself costs, against a bare MCP SDK client. A benchmark, and not a test: run it on a quiet machine.
+// What wirebench itself costs, against a bare MCP client or its own first release. Run it on a quiet machine.
 import { table } from '../../reporters/terminal.ts'
 import { Workspace } from '../support/user-folder.ts'
 
-const PARTS = ['taps', 'gateway', 'cell', 'scoring', 'replay']
+const PARTS = ['taps', 'gateway', 'cell', 'scoring', 'replay', 'command', 'cores']
 const parts = process.argv.length > 2 ? process.argv.slice(2) : PARTS
 const unknown = parts.find((part) => !PARTS.includes(part))
 if (unknown) {
@@ -19,8 +19,12 @@ for (const part of parts) {
       console.error(`${what}: ${figure}`)
       rows.push([what, basis, figure, target, met === undefined ? '' : met ? 'met' : 'MISSED'])
     }
+  } catch (error) {
+    console.error(`The part "${part}" could not be measured.`, error)
+    rows.push([part, '', 'could not be measured', '', ''])
+    process.exitCode = 1
   } finally {
     workspace.remove()
   }
 }
-console.log(table(['What', 'Bare', 'wirebench (95% interval)', 'Target', ''], rows, 5))
+console.log(table(['What', 'Compared with', 'wirebench (95% interval)', 'Target', ''], rows, 5))

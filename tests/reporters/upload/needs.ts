@@ -1,12 +1,18 @@
 import { execFileSync } from 'node:child_process'
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
+import { installSdk } from '../../../reporters/upload/sdk.ts'
 import { findOnPath } from '../../../setup/process/chromium.ts'
 
 const VERSION = '1.73.3'
 
+export async function install(settings) {
+  await installSdk({ ...settings, s3Bucket: 'any', cloudfrontDistributionId: 'any' })
+  installRclone(settings)
+}
+
 /** Debian's rclone is too old to have `serve s3`, so it comes from conda-forge. */
-export function install({ cacheDir }) {
+function installRclone({ cacheDir }) {
   if (findRclone(cacheDir)) return
   if (!findOnPath('micromamba')) {
     console.error('The S3 tests will be skipped. They need rclone 1.65 or later, or micromamba to install it.')
