@@ -3,6 +3,7 @@ import { http, HttpResponse } from 'msw'
 import { setupServer } from 'msw/node'
 import { afterAll, beforeAll, describe, expect, vi } from 'vitest'
 import { SUITES } from '../../../specs/suites.ts'
+import { bench } from '../../../bench/suite.ts'
 import { invalidate } from '../../../reporters/upload/cloudfront.ts'
 import { destinationOf } from '../../../reporters/upload/destination.ts'
 import { afterRun, beforeRun } from '../../../reporters/upload/hooks.ts'
@@ -11,6 +12,8 @@ import { test, Workspace } from '../../support/workspace.ts'
 import { configurePaper, outputOf, published } from '../report/outputs.ts'
 import { findRclone } from './needs.ts'
 import { startS3 } from './s3-server.ts'
+
+const beforeBench = (settings) => beforeRun(settings, bench.keepsFile(settings) ? bench.file : undefined)
 
 const probe = new Workspace()
 const rclone = findRclone(probe.env.WIREBENCH_CACHE_DIR)
@@ -100,7 +103,7 @@ describe.skipIf(!rclone)('against a real S3 server', () => {
   test('a run that is held back touches nothing', async ({ workspace }) => {
     const bucket = await s3.newBucket()
     outputOf(workspace, { 'fidelity.json': incomplete('fidelity.json') })
-    expect(await afterRun(await workspace.settings(bucket.env), 'fidelity')).toMatchObject({ state: 'held' })
+    expect(await afterRun(SUITES, await workspace.settings(bucket.env), 'fidelity')).toMatchObject({ state: 'held' })
     expect(bucket.requests).toEqual([])
   })
 
@@ -108,14 +111,14 @@ describe.skipIf(!rclone)('against a real S3 server', () => {
     const bucket = await s3.newBucket()
     const settings = await workspace.settings(bucket.env)
     const output = outputOf(workspace, { 'report.json': published('report.json') })
-    await afterRun(settings, 'detection')
+    await afterRun(SUITES, settings, 'detection')
     expect(bucket.puts()[0]).toMatchObject({ key: expect.stringContaining('site/screenshots/'), type: 'image/webp' })
     const pictures = bucket.read('site/index.html').match(/data:image\/webp[^"]+/g)
     expect(pictures.length).toBeGreaterThan(1)
 
     rmSync(output, { recursive: true })
     outputOf(workspace, { 'fidelity.json': published('fidelity.json') })
-    await afterRun(settings, 'fidelity')
+    await afterRun(SUITES, settings, 'fidelity')
     expect(suitesIn(bucket)).toEqual(['fidelity', 'detection'])
     expect(bucket.read('site/index.html').match(/data:image\/webp[^"]+/g)).toEqual(pictures)
     expect(workspace.exists('output/report.json')).toBe(false)
@@ -125,7 +128,7 @@ describe.skipIf(!rclone)('against a real S3 server', () => {
     const bucket = await s3.newBucket()
     await bucket.write('site/report.json', '{"owl_version":"1.0"}')
     outputOf(workspace, { 'fidelity.json': published('fidelity.json'), 'report.json': published('report.json') })
-    await afterRun(await workspace.settings(bucket.env), 'fidelity')
+    await afterRun(SUITES, await workspace.settings(bucket.env), 'fidelity')
     expect(bucket.read('site/report.json')).toBe('{"owl_version":"1.0"}')
     expect(bucket.read('site/index.html')).toContain('report.json is left out: it has no schema_version')
   })
@@ -135,7 +138,7 @@ describe.skipIf(!rclone)('against a real S3 server', () => {
     await bucket.write('site/index.html', 'the earlier index')
     bucket.refuse = ({ method }) => method === 'GET'
     const settings = await workspace.settings({ ...bucket.env, WIREBENCH_CONCURRENCY: '1' })
-    await expect(beforeRun(settings, 'bench')).rejects.toThrow('The credentials need s3:GetObject and s3:ListBucket')
+    await expect(beforeBench(settings)).rejects.toThrow('The credentials need s3:GetObject and s3:ListBucket')
 
     outputOf(workspace, { 'fidelity.json': published('fidelity.json') })
     expect(await upload(SUITES, settings)).toMatchObject({
@@ -148,15 +151,15 @@ describe.skipIf(!rclone)('against a real S3 server', () => {
   test("--concurrency starts from the bucket's timings only where there are no local ones", async ({ workspace }) => {
     const bucket = await s3.newBucket()
     const settings = await workspace.settings({ ...bucket.env, WIREBENCH_CONCURRENCY: '1' })
-    expect(await beforeRun(settings, 'bench')).toBeUndefined()
+    expect(await beforeBench(settings)).toBeUndefined()
 
     await bucket.write('site/benchmark.json', 'from the bucket')
-    expect(await beforeRun(await workspace.settings(bucket.env), 'bench')).toBeUndefined()
-    expect(await beforeRun(settings, 'bench')).toMatch(/^Starting from s3:.*site\/benchmark\.json/)
+    expect(await beforeBench(await workspace.settings(bucket.env))).toBeUndefined()
+    expect(await beforeBench(settings)).toMatch(/^Starting from s3:.*site\/benchmark\.json/)
     expect(workspace.read('output/benchmark.json')).toBe('from the bucket')
 
     workspace.write('output/benchmark.json', 'local')
-    await beforeRun(settings, 'bench')
+    await beforeBench(settings)
     expect(workspace.read('output/benchmark.json')).toBe('local')
   })
 
