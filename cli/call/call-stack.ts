@@ -1,0 +1,114 @@
+import { deadlineIn } from '../../setup/base/clock.ts'
+import { isJson, type Json, parseJson } from '../../setup/base/loose-json.ts'
+import { messageOf, unknownChoice, UsageError } from '../../setup/base/usage-error.ts'
+import { withFixtureServer } from '../../setup/config/fixture-server.ts'
+import type { Settings } from '../../setup/config/load.ts'
+import { selectStacks } from '../../setup/config/stack-selection.ts'
+import type { McpClient, McpReply } from '../../setup/dialects/client.ts'
+import type { Dialect } from '../../setup/dialects/dialect.ts'
+import { withOpenStack } from '../../setup/dialects/open.ts'
+import { sessionOf } from '../../setup/dialects/session.ts'
+import { dialectOf } from '../../setup/dialects/table.ts'
+import { withScope } from '../../setup/process/scope.ts'
+import { installStack } from '../../setup/stacks/install.ts'
+import { probeStack } from '../../setup/stacks/probe.ts'
+import type { StackDefinition } from '../../setup/stacks/stack.ts'
+import { withTap } from '../../setup/stacks/tapped.ts'
+import { readConversation } from '../../setup/witnesses/tap/conversation.ts'
+import { failureOf } from '../../setup/witnesses/tap/failure.ts'
+import { describeNode, describeReply, describeTool } from './describe.ts'
+
+interface Request {
+  stack: string
+  tool?: string
+  json?: string
+  url?: string
+}
+
+type Print = (text: string) => void
+
+/** Lists a stack's tools, or calls one. False if the tool says that it failed. */
+export async function callStack(
+  { stack, tool, json, url }: Request,
+  settings: Settings,
+  print: Print,
+): Promise<boolean> {
+  const args = parseJson(json ?? '{}')
+  if (!isJson(args))
+    throw new UsageError(
+      `The arguments ${json} are not a JSON object. Write them as in '{"url": "http://localhost:3000"}'.`,
+    )
+  if (url && !tool) throw new UsageError('--url does nothing without a tool to call. Name one, or leave --url out.')
+  if (url && !URL.canParse(url))
+    throw new UsageError(`--url is "${url}". Give a whole address, as in http://localhost:3000.`)
+  const [definition, ...more] = selectStacks({ ...settings, stacks: [stack] })
+  if (!definition || more.length > 0) throw new UsageError(`"${stack}" is several stacks. Name one of them.`)
+
+  const tools = await withClient(definition, settings, async (client) => client.tools)
+  if (!tool) {
+    print(tools.map(describeTool).join('\n'))
+    return true
+  }
+  const names = new Set(tools.map(({ name }) => name))
+  if (!names.has(tool)) throw unknownChoice(`The call to ${stack}`, tool, names)
+
+  const probe = await withFixtureServer(settings, (server) => probeStack(definition, settings, server))
+  const dialect = dialectOf(probe, settings)
+  if (url && !dialect)
+    throw new UsageError(
+      `--url needs a dialect to open the page, and ${stack} has none${probe.reason ? `: ${probe.reason}` : ''}. Leave it out.`,
+    )
+  return withClient(definition, settings, (client) => callTool(client, { tool, args, url, dialect }, print))
+}
+
+async function callTool(
+  client: McpClient,
+  { tool, args, url, dialect }: { tool: string; args: Json; url: string | undefined; dialect: Dialect | undefined },
+  print: Print,
+): Promise<boolean> {
+  let reply: McpReply | undefined
+  const asked = new Set<string>()
+  // Where the dialect reads with this very tool, it is handed the answer that was printed.
+  const call: McpClient['call'] = async (name, given) => {
+    if (reply) asked.add(name)
+    return reply && name === tool ? reply : client.call(name, given)
+  }
+  const verbs = dialect?.verbs(sessionOf({ tools: client.tools, call }))
+  if (url) await verbs?.open(url)
+  reply = await client.call(tool, args)
+  print(describeReply(reply))
+  if (reply.isError) return false
+  if (!verbs) print('\nNo dialect fits this stack, so no nodes were read.')
+  try {
+    const page = await verbs?.read()
+    if (!page) return true
+    const sources = Array.from(asked, (name) => (name === tool ? 'this result' : `a further call of ${name}`))
+    print(`\nThe dialect ${dialect?.id} reads these nodes from ${sources.join(' and ')}:`)
+    print(page.nodes.map(describeNode).join('\n') || '(none)')
+  } catch (error) {
+    print(`\nThe dialect ${dialect?.id} could read no page after this call: ${messageOf(error)}`)
+  }
+  return true
+}
+
+async function withClient<Value>(
+  definition: StackDefinition,
+  settings: Settings,
+  work: (client: McpClient) => Promise<Value>,
+): Promise<Value> {
+  try {
+    const stack = await installStack(definition, settings)
+    return await withScope((scope) =>
+      withTap(stack, scope, (tap) =>
+        withOpenStack({ connection: tap.connection, scope, signal: deadlineIn(settings.probeTimeout) }, ({ client }) =>
+          work(client),
+        ).catch((error: unknown) => {
+          throw new Error(failureOf(readConversation(tap.frames(0)))?.detail ?? messageOf(error))
+        }),
+      ),
+    )
+  } catch (error) {
+    if (error instanceof UsageError) throw error
+    throw new Error(settings.secrets.redact(`${definition.id}: ${messageOf(error)}`), { cause: error })
+  }
+}
