@@ -13,7 +13,7 @@ import { ONE_CELL } from './command.ts'
 import { copyOfRelease, RELEASE, timeCommand } from './copies.ts'
 
 const CELLS = 400
-const LINES_IN_AN_ANSWER = 300
+const LINES_IN_AN_ANSWER = 200
 const TARGET = 1.6
 
 /** Replay with no token cache, and verify, on two cores: against one core, and against the release on the same two. */
@@ -80,13 +80,19 @@ function multiply({ dir }) {
     value?.type === 'text'
       ? { ...value, text: value.text + Array.from({ length: LINES_IN_AN_ANSWER }, line).join('') }
       : value
+  const longer = (frame) => {
+    if (frame.from !== 'server') return frame
+    const text = JSON.stringify(JSON.parse(frame.text), lengthen)
+    return { ...frame, text, bytes: Buffer.byteLength(text) }
+  }
   const files = Object.fromEntries(Object.keys(stored.seal.files).map((name) => [name, stored.bytes(name)]))
   const frames = stored.lines('tap.jsonl')
   let bytes = 0
   for (const id of plan.blocks.flat()) {
-    const log = Buffer.from(frames.map((frame) => `${JSON.stringify(frame, lengthen)}\n`).join(''))
+    const log = Buffer.from(frames.map((frame) => `${JSON.stringify(longer(frame))}\n`).join(''))
     bytes += log.length
     sealCell(dir, id, { ...files, 'tap.jsonl': log }, stored.seal.sitting, new Secrets())
   }
+  if (serial === 0) throw new Error('The cell has no answer with text to lengthen')
   return bytes
 }
