@@ -18,6 +18,8 @@ export interface FieldEntry {
   value: string | boolean
   /** It is a list of options, whose `value` is the label of one. */
   isSelect: boolean
+  /** The option with that label, where the stack showed it. Its `value` serves a server that selects by value. */
+  option?: PageNode
 }
 
 /** What a server can do. Only opening and reading a page are required. */

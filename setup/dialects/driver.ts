@@ -1,10 +1,14 @@
+import { FIELDS } from '../../fixtures/playbook/node.ts'
 import type { FormValues, Page, Target } from '../../fixtures/playbook/page.ts'
+import { onceShown } from '../../fixtures/playbook/patience.ts'
 import { Stuck } from '../../fixtures/playbook/stuck.ts'
 import { type PageNode, type Query, type Snapshot, View } from '../../fixtures/playbook/view.ts'
+import { literally } from '../../fixtures/playbook/wording.ts'
 import type { FieldEntry, Verbs } from './dialect.ts'
 import { ToolFailure, Unsupported } from './session.ts'
 
-const CONTROLS = ['textbox', 'searchbox', 'spinbutton', 'combobox', 'listbox', 'checkbox', 'radio', 'switch', 'slider']
+/** For a stack that cannot wait by itself: about ten seconds in all. */
+const WAIT_PAUSES_MS = [250, 500, 750, 1000, 1000, 1500, 2000, 3000]
 
 export interface DriverOptions {
   /** One call and one fresh look for each field, where otherwise a form is filled in one call. */
@@ -23,6 +27,8 @@ export class Driver implements Page {
   #references: View | undefined
   #lastLook: View | undefined
   #failedOpen: ToolFailure | undefined
+  /** Something was done since the page was opened, so what is missing may be on its way. */
+  #hasActed = false
 
   constructor(verbs: Verbs, options: DriverOptions = {}) {
     this.#verbs = verbs
@@ -37,6 +43,7 @@ export class Driver implements Page {
       this.#failedOpen = error
     })
     this.#saw(shown)
+    this.#hasActed = false
   }
 
   async read(): Promise<View> {
@@ -97,7 +104,11 @@ export class Driver implements Page {
   }
 
   async upload(target: Target, file: string): Promise<void> {
-    this.#saw(await this.#verb('upload')(await this.#locate(target), file))
+    const upload = this.#verb('upload')
+    const node = await this.#locate(target)
+    // Many stacks want the input itself, and not the button that opens it.
+    const [input, another] = this.#references?.nodes.filter(({ control, ref }) => control === 'file' && ref) ?? []
+    this.#saw(await upload(node.control || another ? node : (input ?? node), file))
   }
 
   async answerDialog(accept: boolean): Promise<void> {
@@ -109,7 +120,8 @@ export class Driver implements Page {
   }
 
   async waitFor(text: string): Promise<void> {
-    this.#saw(await this.#verb('waitFor')(text))
+    if (this.#verbs.waitFor) this.#saw(await this.#verbs.waitFor(text))
+    else await onceShown(this, (view) => view.match(new RegExp(literally(text))), WAIT_PAUSES_MS)
   }
 
   async screenshot(): Promise<Uint8Array> {
@@ -123,15 +135,23 @@ export class Driver implements Page {
     const fill = this.#verb('fill')
     const pairs = Array.isArray(values)
       ? values
-      : Object.entries(values).map(([name, value]) => [{ role: CONTROLS, name }, value] as const)
+      : Object.entries(values).map(([name, value]) => [{ role: FIELDS, name }, value] as const)
     const entries: FieldEntry[] = []
     for (const [target, value] of pairs) {
       const node = await this.#locate(target)
-      const isSelect = this.#references?.inside(node).some(({ role }) => role === 'option') ?? false
-      entries.push({ node, value, isSelect })
+      const options = this.#references?.optionsOf(node) ?? []
+      const isSelect = options.length > 0 || node.control === 'select' || node.role === 'listbox'
+      const option = new View({ nodes: options }).seek({ name: String(value) })
+      entries.push({ node, value, isSelect, ...(option && { option }) })
     }
     const references = this.#references
-    this.#saw(await fill(entries))
+    const shown = await fill(entries).catch((error: unknown) => {
+      // A combobox that shows no options may be a select all the same.
+      const isInDoubt = ({ node, isSelect }: FieldEntry): boolean => !isSelect && node.role === 'combobox'
+      if (!(error instanceof ToolFailure && entries.some(isInDoubt))) throw error
+      return fill(entries.map((entry) => (isInDoubt(entry) ? { ...entry, isSelect: true } : entry)))
+    })
+    this.#saw(shown)
     this.#references ??= references
   }
 
@@ -148,7 +168,8 @@ export class Driver implements Page {
     const node = references.find(query) ?? (await this.read()).find(query)
     if (node) return node
     this.#references = this.#verbs.readAll ? new View(await this.#verbs.readAll()) : await this.read()
-    return this.#references.get(query)
+    const lookalike = this.#references.seek(query)
+    return lookalike ?? onceShown(this, (view) => view.get(query), this.#hasActed ? undefined : [])
   }
 
   async #lookAtControls(): Promise<View> {
@@ -164,6 +185,7 @@ export class Driver implements Page {
   }
 
   #saw(snapshot: Snapshot | void): void {
+    this.#hasActed = true
     if (snapshot) this.#show(snapshot)
     else this.#view = this.#references = undefined
   }

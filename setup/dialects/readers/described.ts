@@ -29,14 +29,18 @@ export function plainKey(key: string): string {
 
 export function nodeOf({ kind, name, depth, attributes }: Described, address: Address): PageNode {
   const first = (keys: string[]): string | undefined => keys.map((key) => attributes.get(key)).find(Boolean)
-  const role = roleOfWord(attributes.get('role') ?? '') ?? roleOfWord(kind, first(['type', 'inputtype'])) ?? 'generic'
+  const type = first(['inputtype', 'type'])
+  const role = roleOfWord(attributes.get('role') ?? '') ?? roleOfWord(kind, type) ?? 'generic'
   const value = attributes.get('value')
-  const isField = HOLDS_A_VALUE.has(role) || role === 'checkbox' || role === 'radio'
-  const fallback = first(NAME_KEYS) ?? (role === 'button' ? value : isField ? attributes.get('name') : undefined)
+  // Radio buttons share one `name`, which labels none of them.
+  const isField = HOLDS_A_VALUE.has(role) || role === 'checkbox' || type === 'file'
+  const fallback = first(NAME_KEYS) ?? (isField ? attributes.get('name') : role === 'button' ? value : undefined)
   const node: PageNode = { role, name: (name || (fallback ?? '')).replaceAll(/\s+/g, ' ').trim(), depth }
   const handles = ADDRESS_KEYS[address].flatMap((key) => attributes.get(key) || [])
   const ref = address === 'index' ? handles.find((handle) => /^\d+$/.test(handle)) : handles[0]
   node.ref = ref ?? (address === 'css' ? selectorOf(role, attributes) : undefined)
+  if (type === 'file') node.control = 'file'
+  if (kind.toLowerCase() === 'select') node.control = 'select'
   const url = first(['url', 'href'])
   if (url) node.url = url
   if (value !== undefined && (HOLDS_A_VALUE.has(role) || role === 'option')) node.value = value

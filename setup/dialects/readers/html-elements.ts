@@ -5,6 +5,7 @@ import { HOLDS_A_VALUE, roleOfWord } from './roles.ts'
 const NEVER_SHOWN = new Set(['head', 'title', 'script', 'style', 'noscript', 'meta', 'link', 'datalist'])
 const HIDING = /(?:^|[;\s])display\s*:\s*none/i
 const INLINE = /^(?:a|abbr|b|cite|code|em|i|label|mark|s|small|span|strong|sub|sup|time|u)$/
+const FIELDS_OR_BUTTON = /^(?:input|select|textarea|button)$/
 const FIELDS = 'input:not([type=hidden]), select, textarea'
 /** Their text is read from the nodes below them, so naming them as well would read a page once for each level. */
 const CONTAINERS = /^(?:row|cell|gridcell|listitem|paragraph|generic)$/
@@ -39,6 +40,9 @@ export function describe(element: Element): Omit<PageNode, 'depth'> | undefined 
   const role = roleOf(element)
   if (!role) return undefined
   const node: Omit<PageNode, 'depth'> = { role, name: nameOf(element, role) }
+  if (element.localName === 'select') node.control = 'select'
+  if (isFileInput(element)) node.control = 'file'
+  if (FIELDS_OR_BUTTON.test(element.localName) && element.closest('fieldset[disabled]')) node.disabled = true
   const url = role === 'link' ? element.getAttribute('href') : null
   if (url !== null) node.url = url
   const value = valueOf(element, role)
@@ -46,6 +50,16 @@ export function describe(element: Element): Omit<PageNode, 'depth'> | undefined 
   for (const state of STATES)
     if (element.hasAttribute(state) || element.getAttribute(`aria-${state}`) === 'true') node[state] = true
   return node
+}
+
+export function isFileInput(element: Element): boolean {
+  return element.localName === 'input' && element.getAttribute('type') === 'file'
+}
+
+/** Unlike `display`, this is inherited, and an element may undo it. */
+export function isVisible(element: Element, inherited: boolean): boolean {
+  const own = /(?:^|[;\s])visibility\s*:\s*(\w+)/i.exec(element.getAttribute('style') ?? '')?.[1]
+  return own ? own === 'visible' : inherited
 }
 
 function roleOf(element: Element): string | undefined {
@@ -78,5 +92,6 @@ function styleOf(element: Element): CSSStyleDeclaration {
 function valueOf(element: Element, role: string): string | null {
   if (element.localName === 'textarea') return element.textContent || null
   if (element.localName === 'select') return element.querySelector('option[selected]')?.textContent.trim() ?? null
-  return role === 'option' || HOLDS_A_VALUE.has(role) ? element.getAttribute('value') : null
+  if (element.localName === 'option') return element.getAttribute('value') ?? element.textContent.trim()
+  return HOLDS_A_VALUE.has(role) ? element.getAttribute('value') : null
 }

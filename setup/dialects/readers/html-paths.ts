@@ -14,9 +14,10 @@ const MARKS = /^(?:data-)?(?:[a-z]+-)?(?:ref|uid|bid|mmid|index|node-?id|element
 
 /**
  * Gives the path of each child of an element. A server may have removed scripts, styles or hidden elements, so a
- * child is named by an attribute that it alone has, and otherwise counted among the children with its tag only.
+ * child is named by an attribute that it alone has, and otherwise counted among the children with its tag only. In a page
+ * that is abridged but keeps each element's place, only an id is trusted to be unique.
  */
-export function pathFinder(root: Element): (parent: Element, path: Path) => Map<Element, Path> {
+export function pathFinder(root: Element, isAbridged: boolean): (parent: Element, path: Path) => Map<Element, Path> {
   const counts = new Map<string, number>()
   const count = (element: Element): void => {
     for (const { css } of namesOf(element)) counts.set(css, (counts.get(css) ?? 0) + 1)
@@ -34,7 +35,9 @@ export function pathFinder(root: Element): (parent: Element, path: Path) => Map<
       // A browser puts a tbody around rows that the source left bare.
       const isBareRow = tag === 'tr' && parent.localName === 'table'
       const isInShadow = css?.includes('>>>')
-      const own = namesOf(child).find((name) => counts.get(name.css) === 1)
+      const own = namesOf(child).find(
+        (name) => counts.get(name.css) === 1 && (!isAbridged || name.xpath.startsWith('//*')),
+      )
       const step = css?.endsWith('>>>') ? ' ' : isBareRow ? ' > tbody > ' : ' > '
       const byPlace = {
         css: css && `${css}${step}${tag.replaceAll(':', '\\:')}:nth-of-type(${nth})`,

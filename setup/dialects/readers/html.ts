@@ -1,5 +1,5 @@
 import type { PageNode, Snapshot } from '../../../fixtures/playbook/view.ts'
-import { describe, isHidden, linkLabels } from './html-elements.ts'
+import { describe, isFileInput, isHidden, isVisible, linkLabels } from './html-elements.ts'
 import { loadHtmlLibraries } from './html-libraries.ts'
 import { BODY, type Path, pathFinder, refOf } from './html-paths.ts'
 import type { Address } from './reader.ts'
@@ -18,13 +18,16 @@ export function readHtml(text: string, address: Address): Snapshot | undefined {
   const end = body.lastIndexOf('</body>')
   const { document } = loadHtmlLibraries().parseHTML(`<html>${end < 0 ? body : body.slice(0, end)}</body></html>`)
   const root = document.body
+  // Only the page script gives this.
+  const url = root.getAttribute('data-page-url') ?? undefined
   root.normalize()
   linkLabels(root)
-  const pathsIn = pathFinder(root)
+  const pathsIn = pathFinder(root, url !== undefined)
   const nodes: PageNode[] = []
 
-  const visit = (element: Element, path: Path, depth: number): void => {
-    const node = describe(element)
+  const visit = (element: Element, path: Path, depth: number, inSight: boolean): void => {
+    const isSeen = isVisible(element, inSight)
+    const node = isSeen ? describe(element) : undefined
     const ref = refOf(element, path, address)
     if (node) nodes.push({ ...node, depth, ref })
     if (CHILDLESS.has(element.localName)) return
@@ -32,16 +35,28 @@ export function readHtml(text: string, address: Address): Snapshot | undefined {
     const paths = pathsIn(element, path)
     for (const child of element.childNodes) {
       const name = child.nodeType === TEXT_NODE ? child.textContent?.replaceAll(/\s+/g, ' ').trim() : ''
-      if (name) nodes.push({ role: 'text', name, depth: below, ref })
-      if (!isElement(child) || isHidden(child)) continue
+      if (name && isSeen) nodes.push({ role: 'text', name, depth: below, ref })
+      if (!isElement(child)) continue
+      if (isHidden(child)) {
+        // A button stands for it on the page, but a tool to upload wants the input.
+        if (isFileInput(child))
+          nodes.push({
+            role: 'generic',
+            name: '',
+            depth: below,
+            control: 'file',
+            ref: refOf(child, paths.get(child) ?? {}, address),
+          })
+        continue
+      }
       if (child.localName === 'template') linkLabels(child)
       // Both libraries that can reach into a shadow root take this combinator. XPath has none.
       const shadow = child.localName === 'template' && { css: path.css && `${path.css} >>>` }
-      visit(child, shadow || (paths.get(child) ?? {}), below)
+      visit(child, shadow || (paths.get(child) ?? {}), below, isSeen)
     }
   }
-  visit(root, BODY, 0)
-  return { url: root.getAttribute('data-page-url') ?? undefined, nodes }
+  visit(root, BODY, 0, true)
+  return { url, nodes }
 }
 
 function isElement(node: Node): node is Element {

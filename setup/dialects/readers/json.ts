@@ -1,13 +1,14 @@
 import type { PageNode, Snapshot } from '../../../fixtures/playbook/view.ts'
 import { isJson, type Json, objectOf, objectsOf, stringOf } from '../../base/loose-json.ts'
 import { nodeOf, plainKey } from './described.ts'
+import { mergeViews } from './merge.ts'
 import { readPlainText } from './plain-text.ts'
 import type { Address } from './reader.ts'
 import { roleOfWord } from './roles.ts'
 import { jsonIn } from './unwrap.ts'
 
 const TAG_KEYS = ['tag', 'tagname', 'nodename']
-const TEXT_KEYS = ['text', 'innertext', 'textcontent', 'visibletext', 'content', 'nodevalue']
+const TEXT_KEYS = ['text', 'innertext', 'textcontent', 'visibletext', 'content', 'nodevalue', 'pagetext', 'bodytext']
 const BAGS = ['attributes', 'attrs', 'properties', 'props', 'state', 'states']
 /** Deeper than a browser would nest a page. */
 const DEEPEST = 1000
@@ -16,18 +17,18 @@ const DEEPEST = 1000
 export function readJson(text: string, address: Address): Snapshot | undefined {
   const root = jsonIn(text)
   const nodes: PageNode[] = []
-  let elements = 0
+  const lines: PageNode[] = []
   const visit = (value: unknown, depth: number, listedAs: string, level: number): void => {
     if (level > DEEPEST) return
     if (Array.isArray(value)) {
       for (const item of value) visit(item, depth, listedAs, level + 1)
     } else if (typeof value === 'string') {
       if (listedAs === 'options') nodes.push({ role: 'option', name: value, depth })
-      else if (['children', ...TEXT_KEYS].includes(listedAs))
-        for (const line of readPlainText(value)?.nodes ?? []) nodes.push({ ...line, depth })
+      else if (listedAs === 'children' && value.trim()) nodes.push({ role: 'text', name: value.trim(), depth })
+      else if (TEXT_KEYS.includes(listedAs)) for (const line of readPlainText(value)?.nodes ?? []) lines.push(line)
     } else if (isJson(value)) {
       const node = elementOf(value, depth, listedAs, address)
-      if (node) elements = nodes.push(node)
+      if (node) nodes.push(node)
       for (const [key, field] of Object.entries(value)) {
         if (node && (typeof field !== 'object' || BAGS.includes(key) || key === 'role' || key === 'name')) continue
         visit(field, node ? depth + 1 : depth, plainKey(key), level + 1)
@@ -35,7 +36,10 @@ export function readJson(text: string, address: Address): Snapshot | undefined {
     }
   }
   visit(root, 0, '', 0)
-  return elements > 0 ? { url: stringOf(objectOf(root).url) || undefined, nodes } : undefined
+  if (nodes.length === 0) return undefined
+  const page = { url: stringOf(objectOf(root).url) || undefined, nodes }
+  // The page's text may stand beside its list of elements.
+  return lines.length > 0 ? mergeViews({ nodes: lines }, page) : page
 }
 
 function elementOf(object: Json, depth: number, listedAs: string, address: Address): PageNode | undefined {
@@ -46,7 +50,8 @@ function elementOf(object: Json, depth: number, listedAs: string, address: Addre
   // A list named `links` or `inputs` says what its members are.
   const listed =
     listedAs.endsWith('s') && roleOfWord(listedAs.replace(/(?:(?<=x)e)?s$/, '').replace('field', 'input'), type)
-  const kind = tag ?? first(['role']) ?? (listed || roleOfWord(type))
+  const implied = attributes.has('href') ? 'a' : attributes.has('selector') ? 'generic' : undefined
+  const kind = tag ?? first(['role']) ?? (listed || roleOfWord(type)) ?? implied
   if (!kind || attributes.get('ignored') === 'true' || attributes.get('visible') === 'false') return undefined
   // Beside a tag, `name` is the HTML attribute.
   const isMarkup = (tag ?? listed) && !attributes.has('role')

@@ -2,7 +2,7 @@ import type { PageNode, Snapshot } from '../../../fixtures/playbook/view.ts'
 import type { Address } from './reader.ts'
 import { linkSelector } from './selectors.ts'
 
-const TARGET = String.raw`\(<?([^\s()>]{0,2000})>?(?: "[^"]{0,300}")?\)`
+const TARGET = String.raw`\(<?([^\s()>]{0,2000})(?:[\s>][^()]{0,2000})?\)`
 const IMAGE = String.raw`!\[((?:\\.|[^[\]\\]){0,500})\]${TARGET}`
 const LINK = new RegExp(
   String.raw`${IMAGE}|(?<!\\)\[((?:\\.|!\[[^[\]]{0,500}\]\([^()]{0,2000}\)|[^[\]\\]){0,500})\]${TARGET}`,
@@ -20,7 +20,7 @@ export function readMarkdown(text: string, address: Address): Snapshot | undefin
 
 function nodesOfLine(line: string): PageNode[] {
   if (RULE.test(line)) return []
-  const body = line.replace(/^(?:> ?|[-*+] +|\d+\. +){1,9}/, '')
+  const body = line.replace(/^(?:> ?|[-*+] +|\d+\.(?: +|$)){1,9}/, '')
   const hashes = /^#{1,6} +/.exec(body)?.[0]
   if (hashes) return within('heading', body.slice(hashes.length), 0)
   if (!body.startsWith('|')) return inline(body, 0)

@@ -35,15 +35,14 @@ function writePage(): string {
     const isSeen = style.visibility !== 'hidden'
     let head = tag
     let body = ''
-    if (style.display === 'none' || element.hasAttribute('inert') || (!isSeen && !element.children.length))
-      head += ' hidden'
+    if (style.display === 'none' || (!isSeen && !element.children.length))
+      head += element.type === 'file' ? " hidden type='file'" : ' hidden'
     else {
-      for (const { name, value } of Array.from(element.attributes))
-        if (kept.test(name)) head += ` ${name}='${escape(value)}'`
+      for (const { name, value } of element.attributes) if (kept.test(name)) head += ` ${name}='${escape(value)}'`
       for (const state of ['checked', 'disabled', 'selected'])
         if (Reflect.get(element, state) === true) head += ` ${state}`
-      if (/^(input|option)$/.test(tag) && element.type !== 'password' && element.type !== 'hidden')
-        head += ` value='${escape(/^(radio|checkbox)$/.test(element.type) ? (element.getAttribute('value') ?? '') : element.value)}'`
+      if (tag === 'option' || (tag === 'input' && element.value && element.type !== 'password'))
+        head += ` value='${escape(element.value)}'`
       if (element.shadowRoot) body = `<template shadowrootmode='open'>${inside(element.shadowRoot, isSeen)}</template>`
       body += tag === 'textarea' ? escape(element.value) : inside(element, isSeen)
     }

@@ -8,10 +8,11 @@ export function takeQuoted(text: string): [value: string, rest: string] {
   if (!text.startsWith('"')) return ['', text]
   let end = 1
   while (end < text.length && text[end] !== '"') end += text[end] === '\\' ? 2 : 1
-  const value = text
-    .slice(1, end)
-    .replaceAll(/\\(x[\da-f]{2}|u[\da-f]{4}|.)/gi, (_, escape: string) =>
-      escape.length > 1 ? String.fromCharCode(Number.parseInt(escape.slice(1), 16)) : (CONTROLS[escape] ?? escape),
-    )
-  return [value, text.slice(end + 1)]
+  return [unescaped(text.slice(1, end)), text.slice(end + 1)]
+}
+
+export function unescaped(text: string): string {
+  return text.replaceAll(/\\(x[\da-f]{2}|u[\da-f]{4}|.)/gi, (_, escape: string) =>
+    escape.length > 1 ? String.fromCharCode(Number.parseInt(escape.slice(1), 16)) : (CONTROLS[escape] ?? escape),
+  )
 }
