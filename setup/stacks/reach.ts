@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises'
 import { z } from 'zod'
 import type { FixtureServer } from '../../fixtures/server.ts'
 import type { Dialect, Session, ToolInfo } from '../dialects/dialect.ts'
@@ -6,6 +7,9 @@ import type { StackDefinition } from './stack.ts'
 
 const PAGE_WITH_NO_NETWORK = 'data:text/html,<title>wirebench</title>'
 
+/** The browser's error page for a failed visit may come late, and cut the next visit short. This lets both end. */
+const SETTLE_MS = 1500
+
 type Visitor = { session: Session; dialect: Dialect | undefined } & Pick<StackDefinition, 'visit'>
 
 export function unknownReach(reach_detail: string): Reach {
@@ -13,14 +17,14 @@ export function unknownReach(reach_detail: string): Reach {
 }
 
 /** Has a stack open one page of the fixture site, and says what the site saw. Throws if it can open no page at all. */
-export async function checkReach(visitor: Visitor, server: FixtureServer): Promise<Reach> {
+export async function checkReach(visitor: Visitor, server: FixtureServer, settleMs = SETTLE_MS): Promise<Reach> {
   const { dialect, visit } = visitor
   const open = openerOf(visitor)
   if (!open) return unknownReach('it has no dialect, and no tool that plainly opens a URL')
 
   const { seen, failure } = await watchVisit(open, server)
   if (seen.reaches_site) return seen
-  if (failure ? await blamesNetwork(open) : dialect || visit) {
+  if (failure ? await blamesNetwork(open, settleMs) : dialect || visit) {
     return { ...seen, reach_detail: `its browser did not reach ${server.origin}${failure ? ` (${failure})` : ''}` }
   }
   if (dialect) throw new Error(`it could not open a page: ${failure}`)
@@ -29,8 +33,9 @@ export async function checkReach(visitor: Visitor, server: FixtureServer): Promi
 }
 
 /** The network is at fault if the stack opens a page that needs none, or if the site kept it waiting until our deadline. */
-function blamesNetwork(open: (url: string) => Promise<unknown>): Promise<boolean> {
-  return open(PAGE_WITH_NO_NETWORK).then(
+function blamesNetwork(open: (url: string) => Promise<unknown>, settleMs: number): Promise<boolean> {
+  const opened = open(PAGE_WITH_NO_NETWORK).catch(() => sleep(settleMs).then(() => open(PAGE_WITH_NO_NETWORK)))
+  return opened.then(
     () => true,
     (error: unknown) =>
       error instanceof Error && error.cause instanceof DOMException && error.cause.name === 'TimeoutError',

@@ -126,10 +126,14 @@ test.for([true, false])('the scripted model goes by the tap, where isError is %s
 
 test('a site that is out of reach is told from a browser that does not start, whatever the words', async () => {
   const server = await startFixtureServer({ port: 0 })
-  const reachOf = (open) => checkReach({ dialect: { verbs: () => ({ open }) } }, server)
+  const reachOf = (open) => checkReach({ dialect: { verbs: () => ({ open }) } }, server, 0)
   await forAnyWording(async (words) => {
     const fail = () => Promise.reject(new ToolFailure('open', words))
     expect(await reachOf(async (url) => url.startsWith('http') && fail())).toMatchObject({ reaches_site: false })
+    let tries = 0
+    expect(await reachOf(async () => ++tries <= 2 && fail()), 'its error page came late').toMatchObject({
+      reaches_site: false,
+    })
     await expect(reachOf(fail)).rejects.toThrow('could not open a page')
   }).finally(() => server.close())
 })
