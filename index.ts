@@ -1,6 +1,8 @@
 // All that `import … from 'wirebench'` offers. Whatever is added here has to keep working in every later release.
-// The suites bring their own settings into the type of a config.
-import './specs/suites.ts'
+// These bring the suites' own settings into the type of a config. The package's types keep no other import of them.
+import './bench/settings.ts'
+import './specs/detection/settings.ts'
+import './specs/engines/settings.ts'
 
 export {
   type Config,

@@ -1,11 +1,15 @@
 import { chmodSync, copyFileSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { execa } from 'execa'
-import { afterAll, beforeAll, expect, test } from 'vitest'
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest'
+import { allSettings } from '../../specs/settings.ts'
+import { startOrderApp } from '../compatibility/order-app.ts'
 import { ROOT, Workspace } from '../support/workspace.ts'
 
 const workspace = new Workspace()
 const command = workspace.path('node_modules/wirebench/cli/wirebench.js')
+const KIOSK = join(import.meta.dirname, 'data/kiosk-server.mjs')
+const RELEASED_CONFIG = join(ROOT, 'tests/compatibility/configs/data/0.1.0.config.ts')
 const wirebench = (args, env = {}) => workspace.run(command, args, env)
 
 // No registry can be reached here, so the tarball is unpacked beside links to its declared dependencies, and to no others.
@@ -25,7 +29,7 @@ beforeAll(async () => {
 afterAll(() => workspace.remove())
 
 test('a form-level server goes from a client config to a result, by way of init --dialect and doctor', async () => {
-  copyFileSync(join(import.meta.dirname, 'data/kiosk-server.mjs'), workspace.path('server.mjs'))
+  copyFileSync(KIOSK, workspace.path('server.mjs'))
   const kiosk = { command: 'node', args: ['server.mjs'], env: { LICENCE: '${MY_KEY}' } }
   workspace.write('.mcp.json', JSON.stringify({ mcpServers: { kiosk } }))
   workspace.write('.env', 'export MY_KEY="plum tart" # for the kiosk\r\nAGENTIC_STACKS=kiosk\r\n')
@@ -68,7 +72,33 @@ test('a form-level server goes from a client config to a result, by way of init 
   expect(workspace.leftovers()).toEqual([])
 })
 
-test("the package's types accept a right config and refuse a wrong one", async () => {
+test('a config that was written for 0.1.0 runs, with its dialect, hooks, playbook and settings', async () => {
+  const [user, app] = [new Workspace(), await startOrderApp()]
+  onTestFinished(() => {
+    app.close()
+    user.remove()
+  })
+  symlinkSync(workspace.path('node_modules'), user.path('node_modules'))
+  copyFileSync(RELEASED_CONFIG, user.path('wirebench.config.ts'))
+  copyFileSync(KIOSK, user.path('server.mjs'))
+
+  const { exitCode, all } = await user.run(command, ['agentic', '--strict'], { APP_URL: app.url })
+  expect(exitCode, all).toBe(0)
+  expect(app.visits).toEqual(['/lease', '/release', '/reset', '/lease', '/order', '/cancel', '/release', '/reason'])
+  expect(user.json('output/agentic.json')).toMatchObject({
+    harness: { run_config: { seed: 7, max_turns: 12 } },
+    stacks: [{ id: 'leased', dialect: 'kiosk' }],
+    tasks: [{ id: 'cancel-order', shape: 'checked' }],
+    results: [{ run_details: [{ outcome: 'correct', tool_calls: { transport: 4 } }] }],
+  })
+  expect(await user.run(command, ['bench', '--dry-run'], { APP_URL: app.url })).toMatchObject({
+    exitCode: 0,
+    all: expect.stringContaining('1 browser and 1 stack; 3 iterations'),
+  })
+  expect(user.leftovers()).toEqual([])
+})
+
+test("the package's types accept a right config, that of 0.1.0 and every setting, and refuse a wrong one", async () => {
   const config = (runs) => `import { defineConfig, defineDialect } from 'wirebench'
 export default defineConfig({
   settings: { runs: ${runs} },
@@ -82,12 +112,20 @@ export default defineConfig({
 })`
   workspace.write('right.mts', config('2'))
   workspace.write('wrong.mts', config("'two'"))
+  copyFileSync(RELEASED_CONFIG, workspace.path('released.mts'))
+  const keys = JSON.stringify(allSettings.map(([key]) => key))
+  workspace.write(
+    'keys.mts',
+    `import type { Config } from 'wirebench'\nexport const keys: (keyof NonNullable<Config['settings']>)[] = ${keys}`,
+  )
   const flags = ['--noEmit', '--strict', '--module', 'nodenext', '--target', 'esnext', '--types', 'node']
   const { all } = await workspace.run(join(ROOT, 'node_modules/.bin/tsc'), [
     ...flags,
     '--typeRoots',
     join(ROOT, 'node_modules/@types'),
     'right.mts',
+    'released.mts',
+    'keys.mts',
     'wrong.mts',
   ])
   expect(all.trim()).toMatch(/^wrong\.mts\(3,\d+\): error TS2322: Type 'string' is not assignable to type 'number'\.$/)
