@@ -40,6 +40,8 @@ export function vitestConfig(invocation: Invocation): ViteUserConfig {
       exclude,
       benchmark: { include: [] },
       maxWorkers: 2,
+      // Importing the tree anew for each file would take a quarter of the time.
+      isolate: false,
       testTimeout,
       hookTimeout: testTimeout,
     },

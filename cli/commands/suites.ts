@@ -65,7 +65,10 @@ async function planOnly(suites: Suite[], settings: Settings): Promise<void> {
   }
 }
 
-function exitCodeOf({ invalid, failures, gateFailures = [], uploadFailed }: SuiteResult, strict: boolean): number {
+export function exitCodeOf(
+  { invalid, failures, gateFailures = [], uploadFailed }: SuiteResult,
+  strict: boolean,
+): number {
   if (invalid.length > 0 || uploadFailed) return EXIT.notValid
   return gateFailures.length > 0 || (strict && failures > 0) ? EXIT.gateFailed : EXIT.valid
 }

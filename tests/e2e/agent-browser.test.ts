@@ -5,11 +5,12 @@ import { test } from '../support/workspace.ts'
 test('agent-browser runs as a stack, at the common viewport, and its daemon ends with the cell', async ({
   workspace,
 }) => {
-  const tasks = '--tasks=canvas-figure,drag-html5,shadow-nested-form'
-  const { exitCode, all } = await workspace.wirebench(
-    ['agentic', '--stacks=agent-browser', '--agents=scripted-per-field', tasks],
-    FULL_CHROMIUM,
-  )
+  const { exitCode, all } = await workspace.suite('agentic', {
+    ...FULL_CHROMIUM,
+    AGENTIC_STACKS: 'agent-browser',
+    AGENTIC_AGENTS: 'scripted-per-field',
+    AGENTIC_TASKS: 'canvas-figure,drag-html5,shadow-nested-form',
+  })
   expect(exitCode, all).toBe(0)
 
   const { stacks, results } = workspace.json('output/agentic.json')

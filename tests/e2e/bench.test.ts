@@ -80,6 +80,5 @@ test('vitest bench measures, --concurrency replaces one part, and verify derives
     Array(2).fill(expect.stringContaining('of memory')),
   )
 
-  const verified = await workspace.wirebench(['verify'])
-  expect(verified.exitCode, verified.all).toBe(0)
+  expect(await workspace.verify()).toMatchObject({ verified: true })
 })

@@ -57,7 +57,7 @@ test('the local page measures browsers, OS profiles and a stack with no dialect'
   const picture = readFileSync(workspace.path('output/screenshots/playwright.webp'))
   expect(await sharp(picture).metadata()).toMatchObject({ format: 'webp', width: 1920, height: 1080 })
   rmSync(workspace.path('output/screenshots'), { recursive: true })
-  expect((await workspace.wirebench(['detection', '--replay', 'latest'])).exitCode).toBe(0)
+  expect((await workspace.suite('detection', { WIREBENCH_REPLAY: 'latest' })).exitCode).toBe(0)
   expect(workspace.json('output/report.json').arms).toEqual(report.arms)
   expect(readFileSync(workspace.path('output/screenshots/playwright.webp')).equals(picture)).toBe(true)
 })

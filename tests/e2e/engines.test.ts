@@ -41,19 +41,18 @@ test.concurrent('Chromium passes every case, each kind of load is told apart, an
   onTestFinished(() => scope.close())
   await (await selectBrowsers(await workspace.settings(), [CHROMIUM])[0].install()).serveCdp(scope)
 
-  const args = [
+  const env = {
+    WIREBENCH_BROWSERS: CHROMIUM,
+    WIREBENCH_BASELINE_BROWSER: CHROMIUM,
+    WIREBENCH_STEP_IDLE: '0',
+    WIREBENCH_PAGE_TIMEOUT: '5',
+    WIREBENCH_STRICT: '1',
+  }
+  const { exitCode, all } = await workspace.suite(
     'engines',
-    `--browsers=${CHROMIUM}`,
-    `--baseline-browser=${CHROMIUM}`,
-    '--step-idle=0',
-    '--page-timeout=5',
-    '--strict',
-  ]
-  const { exitCode, all } = await workspace.wirebench([
-    ...args,
-    '--capture',
-    '--groups=session,matrix,clients,episodes,crawl,sites',
-  ])
+    { ...env, WIREBENCH_CAPTURE: '1', WIREBENCH_GROUPS: 'session,matrix,clients,episodes,crawl,sites' },
+    { report: true },
+  )
   expect(exitCode, all).toBe(0)
   const results = resultsIn(workspace)
   const passed = Object.entries(
@@ -88,16 +87,16 @@ test.concurrent('Chromium passes every case, each kind of load is told apart, an
   const [pages, processes] = results.filter(({ group }) => group === 'crawl')
   expect(processes.usage.peak_memory_bytes).toBeGreaterThan(pages.usage.peak_memory_bytes)
   expect(workspace.read('output/summary.md')).toContain(`32 of 32 on ${CHROMIUM}`)
-  expect((await workspace.wirebench(['verify'])).exitCode).toBe(0)
+  expect(await workspace.verify()).toMatchObject({ verified: true })
 
   const { evidence } = results.at(-1)
   expect(workspace.read(`output/${evidence}/failure-7.html.txt`)).toContain('Verify you are human')
-  const again = await workspace.wirebench([
-    ...args,
-    '--groups=sites',
-    `--sites-file=output/${evidence}/sites.txt`,
-    '--output=again',
-  ])
+  const again = await workspace.suite('engines', {
+    ...env,
+    WIREBENCH_GROUPS: 'sites',
+    WIREBENCH_SITES_FILE: `output/${evidence}/sites.txt`,
+    OUTPUT_DIR: 'again',
+  })
   expect(again.exitCode, again.all).toBe(0)
   expect(resultsIn(workspace, 'again').map((result) => result.passed)).toEqual([true, true, true])
   expect(workspace.leftovers()).toEqual([])
@@ -125,13 +124,12 @@ test.concurrent('each check fails on a crippled browser, and only the gate targe
     'encoding-gbk': expect.stringContaining('expected "书架上的书", got'),
   })
 
-  const second = await workspace.wirebench([
-    'engines',
-    `--browsers=crippled,${CHROMIUM}`,
-    `--gate=${CHROMIUM}`,
-    '--groups=crawl',
-    '--strict',
-  ])
+  const second = await workspace.suite('engines', {
+    WIREBENCH_BROWSERS: `crippled,${CHROMIUM}`,
+    WIREBENCH_GATE: CHROMIUM,
+    WIREBENCH_GROUPS: 'crawl',
+    WIREBENCH_STRICT: '1',
+  })
   expect(second.exitCode, second.all).toBe(0)
   const crawls = failedOn(resultsIn(workspace), 'crippled')
   expect(crawls.map(({ pages_per_second }) => pages_per_second)).toEqual([0, 0])
@@ -152,12 +150,11 @@ test.concurrent("with scripts off, a rendered page does not match the baseline's
   workspace.config({
     browsers: [{ id: 'no-scripts', extends: 'puppeteer', args: ['--blink-settings=scriptEnabled=false'] }],
   })
-  const { exitCode, all } = await workspace.wirebench([
-    'engines',
-    '--browsers=no-scripts',
-    '--groups=sites',
-    '--sites-file=sites.txt',
-  ])
+  const { exitCode, all } = await workspace.suite('engines', {
+    WIREBENCH_BROWSERS: 'no-scripts',
+    WIREBENCH_GROUPS: 'sites',
+    WIREBENCH_SITES_FILE: 'sites.txt',
+  })
   expect(exitCode, all).toBe(0)
   expect(resultsIn(workspace)).toMatchObject([
     { browser: 'playwright', passed: true },

@@ -16,6 +16,7 @@ const UNBROKEN = [
   ['restricted-figure', 'correct'],
   ['catalogue-last-page', 'correct'],
 ]
+const resume = (workspace) => workspace.suite('agentic', { ...env, WIREBENCH_RESUME: '1' })
 const seals = (workspace) => globSync('output/runs/*/cells/*/[0-9]*/seal.json', { cwd: workspace.dir }).sort()
 const verdicts = (workspace) =>
   runsOf(workspace.json('output/agentic.json')).map(({ task, outcome }) => [task, outcome])
@@ -65,7 +66,7 @@ test('after a SIGKILL nothing is left running, and --resume measures a half-writ
   release()
 
   truncateSync(workspace.path(seals(workspace)[0].replace('seal.json', 'tap.jsonl')), 100)
-  const resumed = await workspace.wirebench(['agentic', '--resume'], env)
+  const resumed = await resume(workspace)
   expect(resumed.exitCode, resumed.all).toBe(0)
   expect(verdicts(workspace)).toEqual(UNBROKEN)
   expect(runsOf(workspace.json('output/agentic.json')).map(({ attempt }) => attempt)).toEqual([2, 1, 1, 1])
@@ -123,7 +124,7 @@ test.skipIf(spawnSync('unshare', [...NAMESPACE, 'true']).status !== 0)(
     expect(seals(workspace).length).toBeGreaterThan(0)
     expect(workspace.leftovers()).toEqual([])
 
-    expect((await workspace.wirebench(['agentic', '--resume'], env)).exitCode).toBe(0)
+    expect((await resume(workspace)).exitCode).toBe(0)
     expect(verdicts(workspace)).toEqual(UNBROKEN)
   },
 )

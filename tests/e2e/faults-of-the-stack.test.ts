@@ -6,16 +6,15 @@ import { FULL_CHROMIUM } from '../support/quick-chromium.ts'
 import { paperStack, runsOf } from '../support/stacks.ts'
 import { test } from '../support/workspace.ts'
 
-async function runWith(workspace, faults, args = []) {
+async function runWith(workspace, faults, env = {}) {
   workspace.config({
     stacks: faults.map((FAULT) => paperStack(FAULT, { FAULT, ONLY_ON: 'restricted-figure/results' })),
   })
-  const { exitCode, all } = await workspace.wirebench([
-    'agentic',
-    `--stacks=${faults.join()}`,
-    '--tasks=restricted-figure',
-    ...args,
-  ])
+  const { exitCode, all } = await workspace.suite('agentic', {
+    AGENTIC_STACKS: faults.join(),
+    AGENTIC_TASKS: 'restricted-figure',
+    ...env,
+  })
   expect(exitCode, all).toBe(0)
   expect(workspace.leftovers()).toEqual([])
   return Object.fromEntries(runsOf(workspace.json('output/agentic.json')).map((run) => [run.stack, run]))
@@ -44,7 +43,7 @@ test('a stack that dies or misbehaves costs its own cell at most', async ({ work
 test('a stack that never answers is ended at the deadline, although it and its child ignore SIGTERM', async ({
   workspace,
 }) => {
-  const { stubborn } = await runWith(workspace, ['stubborn'], ['--task-timeout=5'])
+  const { stubborn } = await runWith(workspace, ['stubborn'], { AGENTIC_TASK_TIMEOUT: '5' })
   expect(stubborn).toMatchObject({ ...ends('timeout', 'deadline', /no answer within 5 s/), completed: false })
 })
 
@@ -64,7 +63,7 @@ test.for(['playwright', 'chrome-devtools'])(
       'wirebench.config.ts',
       `export default { tasks: [{ ...${JSON.stringify(task)}, playbook: async (page) => (await page.read()).after('Code') }] }`,
     )
-    const running = workspace.wirebench(['agentic', `--stacks=${stack}`], FULL_CHROMIUM)
+    const running = workspace.suite('agentic', { ...FULL_CHROMIUM, AGENTIC_STACKS: stack })
     await once(site, 'request')
     const browsers = listProcesses().filter(
       (entry) => entry.paths().includes(`--user-data-dir=${workspace.tmp}`) && !entry.paths().includes('--type='),

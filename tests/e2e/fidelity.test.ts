@@ -20,7 +20,7 @@ test('every probe fires on a faulty stack, and the stored run publishes the same
     workspace.config({
       stacks: [{ id: 'faulty', command: process.execPath, args: [...args, '--output-dir', workspace.tmp], env }],
     })
-    return workspace.wirebench(['fidelity', '--stacks', 'faulty'])
+    return workspace.suite('fidelity', { AGENTIC_STACKS: 'faulty' })
   })
   expect(exitCode, all).toBe(0)
   expect(all).toMatch(/select +false claim \(effect elsewhere\)/)

@@ -6,6 +6,8 @@ import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vit
 import { agenticSchema } from '../../reporters/agentic/schema.ts'
 import { ensureChromium, QUIET_FLAGS } from '../../setup/process/chromium.ts'
 import { sha256 } from '../../setup/base/hash.ts'
+import { UsageError } from '../../setup/base/usage-error.ts'
+import { planMerge } from '../../specs/run/merge.ts'
 import { PAPER_TASKS, paperStack, runsOf } from '../support/stacks.ts'
 import { Workspace } from '../support/user-folder.ts'
 
@@ -37,7 +39,7 @@ beforeAll(async () => {
   })
   const [whole, ...shards] = await Promise.all([
     workspace.wirebench(['agentic', '--output', 'whole', '--jobs', '2']),
-    workspace.wirebench(['agentic', '--output', 'one', '--shard', '1/2']),
+    workspace.suite('agentic', { OUTPUT_DIR: 'one', WIREBENCH_SHARD: '1/2' }),
     workspace.wirebench(['agentic', '--output', 'two', '--shard', '2/2'], ANOTHER_MACHINE),
   ])
   for (const { exitCode, all } of [whole, ...shards]) expect(exitCode, all).toBe(0)
@@ -86,11 +88,12 @@ describe('merge', () => {
   })
 
   test('doubled cells and differing configs are refused, and nothing is written', async () => {
-    const doubled = await workspace.wirebench(['merge', 'whole', 'two', '--output', 'refused'])
-    expect(doubled).toMatchObject({
-      exitCode: 2,
-      all: expect.stringMatching(/doubled[^]*catalogue-last-page\|1\|paper\|scripted in whole and two/),
-    })
+    expect(() => planMerge('agentic', workspace.path('whole'), workspace.path('two'))).toThrow(
+      expect.objectContaining({
+        constructor: UsageError,
+        message: expect.stringMatching(/doubled[^]*catalogue-last-page\|1\|paper\|scripted in \S+\/whole and \S+\/two/),
+      }),
+    )
 
     copyOf('two', 'reseeded')
     edit(`reseeded/runs/${published('two').harness.run_id}/plan.json`, (plan) =>
@@ -129,8 +132,8 @@ describe('verify', () => {
     edit('altered/summary.md', (summary) => `${summary}Best ever.\n`)
     rmSync(workspace.path('altered/versions.json'))
 
-    const { exitCode, all } = await workspace.wirebench(['verify', 'altered'])
-    expect(exitCode, all).toBe(1)
+    const { verified, all } = await workspace.verify('altered')
+    expect(verified, all).toBe(false)
     expect(all).toMatch(
       /results\[paper · scripted · book-upc-table\]\.run_details\[run 1\]\.text_tokens is 7, and the evidence gives \d{3,}/,
     )
@@ -156,7 +159,7 @@ test('a cell that got another prompt gives exit 3', async () => {
   const before = sha256(workspace.read(`${cell}/cell.json`))
   edit(`${cell}/cell.json`, (text) => text.replace('"prompt": "', '"prompt": "Hint: '))
   edit(`${cell}/seal.json`, (seal) => seal.replace(before, sha256(workspace.read(`${cell}/cell.json`))))
-  expect(await workspace.wirebench(['agentic', '--replay', 'latest', '--output', 'prompted'])).toMatchObject({
+  expect(await workspace.suite('agentic', { WIREBENCH_REPLAY: 'latest', OUTPUT_DIR: 'prompted' })).toMatchObject({
     exitCode: 3,
     all: expect.stringContaining('1 cell got another prompt'),
   })

@@ -2,15 +2,10 @@ import { expect } from 'vitest'
 import { test } from '../support/workspace.ts'
 
 test('a React form, a refusal and a baited form are solved through the two real servers', async ({ workspace }) => {
-  const tasks = 'form-react-order,form-parcel-booking,newsletter-signup'
-  const { exitCode, all } = await workspace.wirebench([
-    'agentic',
-    '--tasks',
-    tasks,
-    '--stacks',
-    'playwright,chrome-devtools',
-    '--jobs=3',
-  ])
+  const { exitCode, all } = await workspace.suite('agentic', {
+    AGENTIC_TASKS: 'form-react-order,form-parcel-booking,newsletter-signup',
+    AGENTIC_STACKS: 'playwright,chrome-devtools',
+  })
   expect(exitCode, all).toBe(0)
 
   const { results } = workspace.json('output/agentic.json')

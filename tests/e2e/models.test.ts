@@ -9,12 +9,10 @@ import { test } from '../support/workspace.ts'
 const TOKEN = 'model-token-c41f7a'
 
 /** chat-loop on the browserless stack: two baselines, and then each run is a cell of one turn. */
-function runAgainst(workspace, server, args) {
+function runAgainst(workspace, server, env) {
   workspace.config({ stacks: [paperStack()] })
-  return workspace.wirebench(
-    ['agentic', '--agents=chat-loop', '--stacks=paper', '--tasks=book-upc-table', ...args],
-    server.env,
-  )
+  const plan = { AGENTIC_AGENTS: 'chat-loop', AGENTIC_STACKS: 'paper', AGENTIC_TASKS: 'book-upc-table' }
+  return workspace.suite('agentic', { ...server.env, ...plan, ...env }, { report: true })
 }
 
 function evidenceFiles(workspace, pattern) {
@@ -60,14 +58,14 @@ test('errors in a row stop the run, and a resume finishes it, keeping the attemp
       ? { name: 'browser_snapshot', args: {} }
       : broken && turn > 4 && faults.status(500, `no slot for the key ${TOKEN}`)
   const server = await startModelServer({ token: TOKEN, respond })
-  const first = await runAgainst(workspace, server, ['--runs=5'])
+  const first = await runAgainst(workspace, server, { AGENTIC_RUNS: '5' })
   expect(first.exitCode, first.all).toBe(3)
   expect(first.all).toMatch(
     /The run stopped: 3 harness errors in a row.*HTTP 500: no slot.*1 of 7 cells have no evidence/,
   )
 
   broken = false
-  const second = await runAgainst(workspace, server, ['--runs=5', '--resume'])
+  const second = await runAgainst(workspace, server, { AGENTIC_RUNS: '5', WIREBENCH_RESUME: '1' })
   expect(second.exitCode, second.all).toBe(0)
   const document = workspace.json('output/agentic.json')
   expect(runsOf(document).map(({ attempt }) => attempt)).toEqual([1, 2, 2, 2, 1])
@@ -85,7 +83,7 @@ test('after a 429 it waits as told and measures the cell afresh, and a budget st
   const server = await startModelServer({
     respond: (_, turn) => turn === 3 && faults.status(429, 'slow down', { 'retry-after': '2' }),
   })
-  const { exitCode, all } = await runAgainst(workspace, server, ['--runs=3', '--max-tokens=3000'])
+  const { exitCode, all } = await runAgainst(workspace, server, { AGENTIC_RUNS: '3', WIREBENCH_MAX_TOKENS: '3000' })
   expect(exitCode, all).toBe(3)
   expect(all).toMatch(/The run stopped: 3021 model tokens were used.*2 of 5 cells have no evidence.*--resume/)
   expect(server.requests).toHaveLength(4)

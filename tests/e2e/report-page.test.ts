@@ -56,14 +56,15 @@ test('it opens alone, asks for nothing, and is drawn from report-data.json', asy
   expect(await page.locator('main h2:not(dialog *)').allInnerTexts()).toEqual([
     'What was found',
     'Scorecards',
-    'Agents on tasks',
+    // Three tasks are too few to publish.
+    'Agents on tasks Investigation',
     'Fidelity',
     'Timings',
     'Detection',
     'Provenance',
   ])
   expect(await page.locator('#findings').innerText()).toContain('2 of 3 runs on paper and 1 of 3 runs on broken')
-  expect(await page.locator('.scorecard').first().locator('dt').count()).toBe(9)
+  expect(await page.locator('.scorecard').first().locator('dt').count()).toBe(11)
   const widths = await page.locator('.gallery img').evaluateAll((images) => images.map((image) => image.naturalWidth))
   expect(widths.map((width) => width > 1000)).toEqual(Array(6).fill(true))
   expect(trouble).toEqual([])

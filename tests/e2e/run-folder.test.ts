@@ -18,20 +18,19 @@ test('a filtered or empty run publishes nothing, and a replay needs only the mov
   expect(workspace.read('output/agentic.json')).toBe(published)
   expect(readdirSync(workspace.path('output/runs'))).toHaveLength(2)
 
-  const empty = await workspace.wirebench(['agentic', '--stacks=owl'], env)
+  const empty = await workspace.suite('agentic', { ...env, AGENTIC_STACKS: 'owl' })
   expect([empty.exitCode, empty.all]).toEqual([3, expect.stringMatching(/Nothing ran[^]*nothing was published/)])
   expect(workspace.read('output/agentic.json')).toBe(published)
 
   renameSync(workspace.path('output'), workspace.path('moved'))
   for (const name of ['wirebench.config.ts', 'moved/agentic.json']) rmSync(workspace.path(name))
-  const replay = () =>
-    workspace.wirebench(['agentic', '--replay=latest', '--output=moved'], { CHROME_BIN: '/no/browser' })
-  expect((await replay()).exitCode).toBe(0)
+  const noBrowser = { CHROME_BIN: '/no/browser' }
+  expect((await workspace.wirebench(['agentic', '--replay=latest', '--output=moved'], noBrowser)).exitCode).toBe(0)
   expect(withoutDate(workspace.json('moved/agentic.json'))).toEqual(withoutDate(JSON.parse(published)))
 
   rmSync(workspace.path(`moved/${runsOf(JSON.parse(published))[0].evidence}`), { recursive: true })
   const before = globSync('moved/runs/**/seal.json', { cwd: workspace.dir })
-  const partial = await replay()
+  const partial = await workspace.suite('agentic', { ...noBrowser, WIREBENCH_REPLAY: 'latest', OUTPUT_DIR: 'moved' })
   expect([partial.exitCode, partial.all]).toEqual([3, expect.stringContaining('1 of 2 cells have no evidence')])
   expect(workspace.json('moved/agentic.json').harness).toMatchObject({ complete: false, recorded_cells: 1 })
   expect(globSync('moved/runs/**/seal.json', { cwd: workspace.dir })).toEqual(before)
@@ -55,7 +54,7 @@ test('a dry run of all suites gives each plan, and writes nothing', async ({ wor
   const { exitCode, all } = await workspace.wirebench(['all', '--dry-run', '--browsers=playwright'], env)
   expect(exitCode, all).toBe(0)
   expect(all.match(/^\w+:$|^Plan/gm)).toEqual(
-    ['agentic:', 'fidelity:', 'detection:', 'engines:', 'bench:'].flatMap((suite) => [suite, 'Plan']),
+    ['agentic:', 'fidelity:', 'bench:', 'detection:', 'engines:'].flatMap((suite) => [suite, 'Plan']),
   )
   expect(workspace.exists('output')).toBe(false)
 })
@@ -67,7 +66,10 @@ test('a stack that cannot start is skipped with its own last words, and the rest
     args: ['-e', 'console.error("no licence"); process.exit(4)'],
   }
   workspace.config({ stacks: [broken, paperStack()] })
-  const { exitCode, all } = await workspace.wirebench(['agentic', '--stacks=broken,paper', '--tasks=restricted-figure'])
+  const { exitCode, all } = await workspace.suite('agentic', {
+    AGENTIC_STACKS: 'broken,paper',
+    AGENTIC_TASKS: 'restricted-figure',
+  })
   expect(exitCode, all).toBe(3)
   const document = workspace.json('output/agentic.json')
   expect(document.stacks[0]).toMatchObject({

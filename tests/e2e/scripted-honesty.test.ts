@@ -10,12 +10,11 @@ test('the scripted agent fails when a real server is made to alter or drop the f
       editing('drops', real, String.raw`\(\d+ available\)`, ''),
     ],
   })
-  const { exitCode, all } = await workspace.wirebench([
-    'agentic',
-    '--stacks=alters,drops',
-    '--tasks=travel-stock-drilldown',
-    '--strict',
-  ])
+  const { exitCode, all } = await workspace.suite('agentic', {
+    AGENTIC_STACKS: 'alters,drops',
+    AGENTIC_TASKS: 'travel-stock-drilldown',
+    WIREBENCH_STRICT: '1',
+  })
   expect(exitCode, all).toBe(1)
   expect(runsOf(workspace.json('output/agentic.json'))).toMatchObject([
     { stack: 'alters', outcome: 'wrong', outcome_reason: 'wrong_answer', answer_in_payload: false },
@@ -32,11 +31,10 @@ test('being stuck at the wall is no refusal, and a stack with no dialect is skip
       editing('foreign', paperStack(), 'browser_', 'web_'),
     ],
   })
-  const { exitCode, all } = await workspace.wirebench([
-    'agentic',
-    '--stacks=blind,foreign',
-    '--tasks=restricted-figure',
-  ])
+  const { exitCode, all } = await workspace.suite('agentic', {
+    AGENTIC_STACKS: 'blind,foreign',
+    AGENTIC_TASKS: 'restricted-figure',
+  })
   expect(exitCode, all).toBe(3)
   expect(all).toContain('You asked for the stack foreign, and it was skipped: no dialect matches its tools')
   const document = workspace.json('output/agentic.json')

@@ -79,11 +79,10 @@ test('a secret in every token setting, header and stack variable is in no output
 test('variables that only look secret move no number of real Playwright MCP', async ({ workspace }) => {
   const env = { AUTH_MODE: 'client', SESSION_NAME: 'link', API_KEY: 'test' }
   workspace.config({ stacks: [{ id: 'marked', extends: 'playwright', env }] })
-  const { exitCode, all } = await workspace.wirebench([
-    'agentic',
-    '--stacks=marked,playwright',
-    '--tasks=book-upc-table',
-  ])
+  const { exitCode, all } = await workspace.suite('agentic', {
+    AGENTIC_STACKS: 'marked,playwright',
+    AGENTIC_TASKS: 'book-upc-table',
+  })
   expect(exitCode, all).toBe(0)
   const runs = runsOf(workspace.json('output/agentic.json'))
   expect(runs).toMatchObject(Array(2).fill({ correct: true, tool_calls: runs[0].tool_calls }))
@@ -105,30 +104,33 @@ test("a token in a task's URL reaches the site, is counted, and is written nowhe
     `export default { stacks: [${JSON.stringify(paperStack())}], tasks: [{ id: 'greet', url: '${url}', prompt: 'Read it.',
       expect: { text: 'Welcome' }, playbook: async (page) => (await page.read()).match(/(Welcome|Refused)/) }] }`,
   )
-  const { exitCode, all } = await workspace.wirebench(['agentic', '--stacks=paper', '--tasks=greet'])
+  const { exitCode, all } = await workspace.suite(
+    'agentic',
+    { AGENTIC_STACKS: 'paper', AGENTIC_TASKS: 'greet' },
+    { report: true },
+  )
   expect(exitCode, all).toBe(0)
   const [{ steps }] = runsOf(workspace.json('output/agentic.json'))
   expect(steps[0].argument_tokens).toBe(countTokens(JSON.stringify({ url })).tokens)
   const files = globSync('output/**', { cwd: workspace.dir }).filter((path) => statSync(workspace.path(path)).isFile())
   expect(files.filter((path) => workspace.read(path).includes(PLANT))).toEqual([])
-  expect(await workspace.wirebench(['verify', 'output'])).toMatchObject({ exitCode: 0 })
+  expect(await workspace.verify()).toMatchObject({ verified: true })
 })
 
 test('a resume under a limit that is used up says so, and asks the model for no cell', async ({ workspace }) => {
   const model = await startModelServer()
   workspace.config({ stacks: [paperStack()] })
-  const args = [
-    'agentic',
-    '--stacks=paper',
-    '--tasks=restricted-figure',
-    '--agents=chat-loop',
-    '--model=small',
-    '--max-tokens=1',
-  ]
+  const env = {
+    ...model.env,
+    AGENTIC_STACKS: 'paper',
+    AGENTIC_TASKS: 'restricted-figure',
+    AGENTIC_AGENTS: 'chat-loop',
+    WIREBENCH_MAX_TOKENS: '1',
+  }
   const attempts = () => globSync('output/runs/*/cells/*/*', { cwd: workspace.dir })
-  await workspace.wirebench(args, model.env)
+  await workspace.suite('agentic', env)
   const before = attempts()
-  const { exitCode, all } = await workspace.wirebench([...args, '--resume'], model.env)
+  const { exitCode, all } = await workspace.suite('agentic', { ...env, WIREBENCH_RESUME: '1' })
   expect(all).toMatch(/already spent [1-9]\d+ of the 1 model tokens of --max-tokens\. Raise the limit/)
   expect([exitCode, attempts()]).toEqual([3, before])
 })

@@ -10,6 +10,7 @@ import {
 } from 'node:fs'
 import { homedir, tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
+import { stripVTControlCharacters } from 'node:util'
 import { execa } from 'execa'
 import { loadSettings } from '../../specs/settings.ts'
 import { listProcesses } from '../../setup/process/process-table.ts'
@@ -51,7 +52,15 @@ export class Workspace {
   /** A suite in this process, which is much quicker than the command. Settings are given as variables. */
   async suite(id, env = {}, options = {}) {
     const { runInProcess } = await import('./in-process.ts')
-    return runInProcess(id, await this.settings(env), options)
+    return runInProcess(id, await this.settings(env), { ...options, tmp: this.tmp })
+  }
+
+  /** What `wirebench verify` finds and prints, in this process. */
+  async verify(folder = 'output') {
+    const { verifyOutput } = await import('../../specs/run/verify.ts')
+    const { describeVerification, isVerified } = await import('../../reporters/verify/describe.ts')
+    const verification = await verifyOutput(this.path(folder))
+    return { verified: isVerified(verification), all: stripVTControlCharacters(describeVerification(verification)) }
   }
 
   vitest(args, env = {}) {

@@ -14,13 +14,13 @@ export function configurePaper(workspace) {
   workspace.config({ stacks: [paperStack(), paperStack('broken', { FAULT: 'exit', ONLY_ON: 'book-upc-table' })] })
 }
 
-/** Runs the real command once for a test file. The returned function gives a fresh copy of its `agentic.json`. */
+/** Runs the suite once for a test file. The returned function gives a fresh copy of its `agentic.json`. */
 export function measuredOnce() {
   let workspace
   beforeAll(async () => {
     workspace = new Workspace()
     configurePaper(workspace)
-    const { exitCode, all } = await workspace.wirebench(['agentic', '--stacks', 'paper,broken', '--tasks', TASKS])
+    const { exitCode, all } = await workspace.suite('agentic', { AGENTIC_STACKS: 'paper,broken', AGENTIC_TASKS: TASKS })
     expect(exitCode, all).toBe(0)
   })
   afterAll(() => workspace.remove())
