@@ -1,0 +1,71 @@
+import { Stuck } from '../../../fixtures/playbook/stuck.ts'
+import type { Session } from '../dialect.ts'
+import { ToolFailure, Unsupported } from '../session.ts'
+import { isAssisted, type LearnedDialect, type Move } from './spec.ts'
+
+/** The server may well be able to do this, and we did not find out how. */
+class NotLearned extends Unsupported {}
+
+const BAD_CALL =
+  /-32602|invalid (arg|param|input|type|selector)|validation|is required|missing (required|field|param)|unknown (field|param|arg)|not a valid selector|while parsing/i
+const LOST_SERVER = /connection closed|not connected|aborted|target (closed|crashed)/i
+
+export function lackOf({ unlearned }: LearnedDialect, move: Move, what: string = move): Unsupported {
+  return unlearned.includes(move)
+    ? new NotLearned(`wirebench could not learn how to ${what} with this stack's tools`)
+    : new Unsupported(`the stack has no way to ${what}`)
+}
+
+/** Listens to a session, so as to say afterwards whether a playbook was stopped by our learning or by the stack. */
+export class Blame {
+  readonly session: Session
+  #spec: LearnedDialect
+  #answers: string[] = []
+  #lastFailure: { error: unknown; tool: string } | undefined
+
+  constructor(spec: LearnedDialect, session: Session) {
+    this.#spec = spec
+    this.session = {
+      ...session,
+      call: async (tool, args) => {
+        try {
+          const answer = await session.call(tool, args)
+          this.#answers.push(answer.text)
+          return answer
+        } catch (error) {
+          this.#lastFailure = { error, tool }
+          throw error
+        }
+      },
+    }
+  }
+
+  isOurs(error: Stuck | Unsupported): boolean {
+    const failure = this.#lastFailure?.error === error ? this.#lastFailure : undefined
+    if (error instanceof ToolFailure) return this.#isOurCall(error, failure?.tool)
+    // The agent between us and the stack refused the call or cut its answer.
+    if (failure) return false
+    if (!(error instanceof Stuck)) return error instanceof NotLearned
+    // What our own script left out of a page, the server never had a chance to show.
+    return error.wanted === undefined || isAssisted(this.#spec) || this.#wasShown(error.wanted)
+  }
+
+  #isOurCall({ text }: ToolFailure, tool: string | undefined): boolean {
+    if (BAD_CALL.test(text)) return true
+    const { start, moves, address } = this.#spec
+    const takesNoElement = [...start, ...(moves.open?.steps ?? [])].some((step) => step.tool === tool)
+    // A reference is the server's own word for an element. A selector is ours, and may be what failed.
+    return !takesNoElement && !LOST_SERVER.test(text) && address !== 'ref' && address !== 'index'
+  }
+
+  #wasShown(wanted: string | RegExp): boolean {
+    return this.#answers.some((answer) => {
+      const bare = answer.replaceAll(/<[^<>]*>|\\[nt]|[\\"*]/g, ' ').replaceAll(/\s+/g, ' ')
+      if (typeof wanted === 'string') return [answer, bare].some((text) => text.includes(wanted))
+      // The pattern was meant for one line of a page, with none of a format's marks around it.
+      const loose = new RegExp(wanted.source.replaceAll(/^\^|(?<!\\)\$$/g, ''), wanted.flags)
+      const opening = /^[\w :,'-]{6,}(?![*?{])/.exec(loose.source)?.[0].trim()
+      return [answer, bare].some((text) => text.search(loose) >= 0 || (opening && text.includes(opening)))
+    })
+  }
+}

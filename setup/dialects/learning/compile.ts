@@ -1,0 +1,135 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import { Stuck } from '../../../fixtures/playbook/stuck.ts'
+import { type Snapshot, View } from '../../../fixtures/playbook/view.ts'
+import { sha256 } from '../../base/hash.ts'
+import type { Dialect, Verbs } from '../dialect.ts'
+import { READERS } from '../readers/table.ts'
+import { Unsupported } from '../session.ts'
+import { lackOf } from './blame.ts'
+import { fill } from './fill.ts'
+import { idsIn } from './ids.ts'
+import { type Answer, Line, pageIn } from './line.ts'
+import type { Slots } from './slots.ts'
+import { type Binding, type LearnedDialect, learnedDialectSchema, type Look, type Move } from './spec.ts'
+
+/** The pauses between looks, for a server that has no tool to wait for text. They come to about 15 s. */
+const WAITS_MS = [500, 1000, 1000, 1500, 2000, 3000, 6000]
+
+export interface CompiledDialect extends Dialect {
+  learned: LearnedDialect
+}
+
+/** A learned dialect as the same verbs that a hand-written one has. Its id changes with its data. */
+export function compile(data: LearnedDialect): CompiledDialect {
+  // Parsing puts the keys in one order, whatever their history.
+  const learned = learnedDialectSchema.parse(data)
+  const looks = Object.values(learned.looks)
+  for (const { reader } of looks) READERS[reader].prepare?.()
+  const steps = [...learned.start, ...(learned.moves.open?.steps ?? []), ...looks.map(({ step }) => step)]
+  return {
+    id: `learned-${sha256(JSON.stringify(learned)).slice(0, 8)}`,
+    tools: [...new Set(steps.map(({ tool }) => tool))],
+    learned,
+    verbs: (session) => verbsOn(new Line(learned, session)),
+  }
+}
+
+export function verbsOn(line: Line): Verbs {
+  const { spec } = line
+  const { looks, moves } = spec
+  const bound = (move: Move): Binding => {
+    const binding = moves[move]
+    if (!binding) throw lackOf(spec, move)
+    return binding
+  }
+  const act = async (move: Move, slots: Slots, mayLeave?: boolean): Promise<Snapshot | undefined> =>
+    line.act(bound(move), slots, mayLeave)
+  const read = async (): Promise<Snapshot> => {
+    if (!looks.read) throw new Unsupported('the stack has no way to read')
+    return line.look(looks.read, looks.controls)
+  }
+  const lookWith = (look: Look | undefined): Verbs['readAll'] => look && (() => line.look(look))
+  /** A verb that we failed to learn is there all the same, to say whose lack it is. */
+  const given = <Verb>(needs: Move[], verb: Verb): Verb | undefined =>
+    needs.some((move) => moves[move] || spec.unlearned.includes(move)) ? verb : undefined
+  const { search } = looks
+  const scrolled = new Map<string, number>()
+
+  return {
+    open: async (url) => line.open(url, bound('open')),
+    read,
+    readAll: lookWith(looks.all),
+    readLinks: lookWith(looks.links),
+    search:
+      search &&
+      (async (text) => {
+        await line.settle()
+        return pageIn((await line.ask(search, { text })).text, search, spec.address) ?? read()
+      }),
+    click: given(['click'], (node) => {
+      line.lastClicked = node
+      return act('click', line.at(node), ['link', 'button', 'img'].includes(node.role))
+    }),
+    fill: given(['fillForm', 'fill', 'select', 'check'], (entries) => fill(line, entries)),
+    type: given(['type'], (node, text) => act('type', { ...line.at(node), text })),
+    press: given(['press'], (key) => act('press', { key }, key === 'Enter')),
+    scroll: given(['scroll'], async (node, steps) => {
+      const { absolute, unit = 1 } = bound('scroll')
+      const place = Math.max(0, (scrolled.get(node.name) ?? 0) + steps * unit)
+      scrolled.set(node.name, place)
+      const [direction, size] = [steps < 0 ? 'up' : 'down', Math.abs(steps) * unit]
+      return act('scroll', { ...line.at(node), steps, direction, size, distance: absolute ? place : steps * unit })
+    }),
+    hover: given(['hover'], (node) => act('hover', line.at(node))),
+    drag: given(['drag'], (from, to) => act('drag', { ...line.at(from), to: line.at(to).target, toName: to.name })),
+    upload: given(['upload'], (node, file) => act('upload', { ...line.at(node), file })),
+    answerDialog: given(['accept'], (yes) => act(yes ? 'accept' : 'dismiss', { yes })),
+    switchToNewTab: given(['switchTab'], () => switchTab(line, bound('switchTab'))),
+    waitFor: (text) => (moves.waitFor ? act('waitFor', { text }) : lookUntil(read, text)),
+    screenshot: given(['screenshot'], async (options) => {
+      await line.settle()
+      return imageIn(await line.run(((options?.fullPage && moves.fullScreenshot) || bound('screenshot')).steps))
+    }),
+    otherReads: Object.fromEntries(
+      Object.entries(spec.otherReads).map(([name, step]) => [name, () => line.run([step])]),
+    ),
+    evaluate: moves.evaluate && (async (script) => (await line.run(bound('evaluate').steps, { script })).text),
+    openIsolated: moves.openIsolated && ((url) => openIsolated(line, bound('openIsolated'), url)),
+  }
+}
+
+async function switchTab(line: Line, binding: Binding): Promise<Snapshot | undefined> {
+  const { moves, handle } = line.spec
+  await line.settle()
+  const args = Object.entries(binding.steps[0]?.args ?? {})
+  const [parameter] = args.find(([, template]) => String(template).startsWith('{tab')) ?? []
+  const listed = moves.listTabs && parameter ? idsIn((await line.run(moves.listTabs.steps)).text, parameter) : []
+  const tab = listed.at(-1)
+  if (parameter && tab === undefined) throw new Stuck('the server listed no tab that we could read')
+  if (tab && parameter === handle?.parameter) line.handle = tab
+  return line.act(binding, { ...(line.lastClicked && line.at(line.lastClicked)), tab })
+}
+
+/** With no steps of its own, it is the dialect's start made a second time, which gives another context. */
+async function openIsolated(line: Line, { steps }: Binding, url: string): Promise<unknown> {
+  const { start, handle, moves } = line.spec
+  if (steps.length > 0) return line.run(steps, { url })
+  const id = idsIn((await line.run(start)).text, handle?.parameter ?? '').at(-1)
+  line.handle = id ?? line.handle
+  return line.run(moves.open?.steps ?? [], { url })
+}
+
+async function lookUntil(read: () => Promise<Snapshot>, text: string): Promise<Snapshot> {
+  for (const pause of [0, ...WAITS_MS]) {
+    await sleep(pause)
+    const page = await read()
+    if (new View(page).lines.join(' ').includes(text)) return page
+  }
+  throw new Stuck(`the page never showed "${text}"`, { wanted: text })
+}
+
+/** Some servers put a PNG or a JPEG in their text. */
+function imageIn({ images, text }: Answer): Uint8Array | undefined {
+  const encoded = /(?:iVBORw0KGgo|\/9j\/4)[\w+/]{40,}=*/.exec(text)?.[0]
+  return images[0] ?? (encoded === undefined ? undefined : Buffer.from(encoded, 'base64'))
+}

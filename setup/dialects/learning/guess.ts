@@ -1,0 +1,148 @@
+import type { Json } from '../../base/loose-json.ts'
+import type { Address } from '../readers/table.ts'
+import type { Offer, Parameter } from './offers.ts'
+import { HOST } from './off-limits.ts'
+import type { Step } from './spec.ts'
+import { anyOf, type Meaning, type Role, ROLES } from './words.ts'
+
+export type Slot = keyof typeof ROLES
+
+/** What is known so far that bears on every guess. */
+export interface Known {
+  offers: Offer[]
+  address: Address
+  /** The parameter that carries the id of a page or a session. */
+  handle?: string
+}
+
+export interface Guess {
+  offer: Offer
+  step: Step
+  /** Which parameter took each slot. */
+  taken: Partial<Record<Slot, Parameter>>
+}
+
+const SIGNS: Record<Address, RegExp> = {
+  ref: anyOf('ref reference uid snapshot id'),
+  index: anyOf('index number node.id id'),
+  css: anyOf('css selector locator'),
+  xpath: anyOf('xpath'),
+  text: anyOf('text label name link'),
+}
+
+const FROM = anyOf('from source start origin src')
+const TO = anyOf('to into onto end destination dest drop')
+
+/** The offers that may mean this, likeliest first. */
+export function offersFor({ is, named, not, about }: Meaning, offers: Offer[]): Offer[] {
+  const scoreOf = (offer: Offer): number => {
+    // The description of a tool with several actions speaks of all of them.
+    const summary = offer.family ? '' : offer.summary
+    const opening = summary.split(' ', 2).join(' ')
+    if (not?.test(offer.name) || not?.test(opening) || about?.test(offer.about) === false) return 0
+    const byName = is.test(offer.name) ? 4 : named?.test(offer.name) ? 2 : 0
+    const score = byName + (is.test(opening) ? 3 : is.test(summary) ? 1 : 0)
+    return score && score + 1 / (1 + offer.name.length)
+  }
+  return ranked(offers, scoreOf)
+}
+
+/** The calls that may do this with these values, likeliest first. */
+export function guesses(meaning: Meaning, slots: Slot[], known: Known): Guess[] {
+  const all = offersFor(meaning, known.offers).map((offer) => bind(offer, slots, known))
+  return [0, 1].flatMap((rank) => all.flatMap((ways) => ways[rank] ?? []))
+}
+
+/** The ways to give an offer these values and all else that it requires, likeliest first. */
+export function bind(offer: Offer, slots: Slot[], known: Known): Guess[] {
+  const free = offer.parameters.filter(({ key, choices }) => key !== known.handle && choices.length === 0)
+  let ways: { taken: Guess['taken']; score: number }[] = [{ taken: {}, score: 1 }]
+  for (const slot of slots) {
+    ways = ways.flatMap(({ taken, score }) =>
+      free.flatMap((parameter) => {
+        const fit = Object.values(taken).includes(parameter) ? 0 : fitOf(parameter, slot, slots, known.address)
+        return fit > 0 ? [{ taken: { ...taken, [slot]: parameter }, score: score + fit }] : []
+      }),
+    )
+  }
+  return ranked(ways, ({ score }) => score).flatMap(({ taken }) => {
+    const args = argumentsOf(offer.parameters, taken, known)
+    return args ? [{ offer, taken, step: { tool: offer.tool, args: { ...offer.fixed, ...args } } }] : []
+  })
+}
+
+/** The same call with a switch turned on. Nothing if it has no such switch. */
+export function withSwitch({ offer, step }: Guess, sign: RegExp): Step | undefined {
+  const found = offer.parameters.find(({ type, name, about }) => type === 'boolean' && sign.test(`${name} ${about}`))
+  return found && { ...step, args: { ...step.args, [found.key]: true } }
+}
+
+/** Whether a parameter says that it takes this kind of address. */
+export function takes(parameter: Parameter, offer: Offer, address: Address): boolean {
+  if (parameter.type === 'number') return address === 'index'
+  const ways = offer.parameters.flatMap(({ choices }) => choices).join(' ')
+  return SIGNS[address].test(/css|xpath/i.test(ways) ? ways.toLowerCase() : `${parameter.name} ${parameter.about}`)
+}
+
+export function ranked<Item>(items: Item[], scoreOf: (item: Item) => number): Item[] {
+  return items
+    .map((item) => ({ item, score: scoreOf(item) }))
+    .filter(({ score }) => score > 0)
+    .sort((a, b) => b.score - a.score)
+    .map(({ item }) => item)
+}
+
+function fitOf(parameter: Parameter, slot: Slot, slots: Slot[], address: Address): number {
+  const { named, told, not, types }: Role = ROLES[slot]
+  const { name, about, type, isRequired, members } = parameter
+  const isElement = slot === 'target' || slot === 'to'
+  const opening = about.split(' ', 6).join(' ')
+  if (!types.includes(type) || members.length > 0 || not?.test(`${name} ${opening}`)) return 0
+  if (HOST.test(`${name} ${opening}`) || (isElement && type === 'number' && address !== 'index')) return 0
+  // A required parameter has to take something, whatever it is called.
+  const fit = (named.test(name) ? 2 : 0) + (told.test(about) ? 2 : 0) + (isRequired ? 1 : 0)
+  if (!isElement) return fit
+  const suits = type === 'number' || SIGNS[address].test(`${name} ${about}`)
+  const end = slots.includes('to') && (slot === 'to' ? TO : FROM).test(name)
+  return (fit || (address === 'text' && suits) ? fit + Number(suits) + Number(type === 'number') : 0) + (end ? 2 : 0)
+}
+
+function argumentsOf(parameters: Parameter[], taken: Guess['taken'], known: Known): Json | undefined {
+  const args: Json = {}
+  for (const parameter of parameters) {
+    const [slot] = Object.entries(taken).find(([, own]) => own === parameter) ?? []
+    const name = slot ?? (parameter.key === known.handle ? 'handle' : undefined)
+    const value = name ? templateOf(name, parameter) : standingValue(parameter, taken, known)
+    if (value !== undefined) args[parameter.key] = value
+    else if (parameter.isRequired) return undefined
+  }
+  return args
+}
+
+export function templateOf(slot: string, { type }: Parameter): unknown {
+  if (type === 'array') return [`{${slot}}`]
+  return type === 'string' ? `{${slot}}` : `{${slot}:${type}}`
+}
+
+/** What to give a parameter that takes none of the verb's values. */
+function standingValue(parameter: Parameter, taken: Guess['taken'], known: Known): unknown {
+  const { name, about, type, choices, isRequired, schema, members } = parameter
+  const said = `${name} ${about}`
+  const choice = (sign: RegExp): string | undefined => choices.find((word) => sign.test(word.toLowerCase()))
+  if (type === 'boolean' && /headless/.test(said)) return true
+  if (taken.target && choice(/^(css|xpath)/)) return choice(SIGNS[known.address]) ?? choice(new RegExp(known.address))
+  // A page that a default limit cut short would be held against the server.
+  if (type === 'number' && /^max(imum)? (number of )?(length|chars|characters)\b/m.test(`${name}\n${about}`))
+    return schema.maximum ?? 1_000_000
+  if (taken.url && /wait/.test(said) && choice(/^load$/)) return choice(/^load$/)
+  if (type === 'object' && (isRequired || members.some((member) => /headless/.test(member.name))))
+    return argumentsOf(members, {}, known)
+  if (!isRequired) return undefined
+  if (schema.default !== undefined) return schema.default
+  if (choices.length > 0) return choice(/^(chrom(e|ium)|load|url|png)$/) ?? choices[0]
+  if (type === 'boolean') return false
+  if (type !== 'string' || !/\b(name|description|label|title|human.readable|reason|intent)\b/.test(said)) return undefined
+  if (/\b(attribute|property|file|path)\b/.test(said)) return undefined
+  if (!taken.target) return 'page'
+  return taken.to && !FROM.test(name) ? '{toName}' : '{name}'
+}

@@ -1,0 +1,17 @@
+import { isJson, type Json } from '../../base/loose-json.ts'
+
+export type Slots = Record<string, unknown>
+
+/** A binding's arguments with their slots filled. What is filled in is never read as a slot itself. */
+export function fillIn(args: Json, slots: Slots): Json {
+  return Object.fromEntries(Object.entries(args).map(([key, template]) => [key, filled(template, slots)]))
+}
+
+function filled(template: unknown, slots: Slots): unknown {
+  if (Array.isArray(template)) return template.map((item) => filled(item, slots))
+  if (isJson(template)) return fillIn(template, slots)
+  if (typeof template !== 'string') return template
+  const [, name = '', type] = /^\{(\w+):(\w+)\}$/.exec(template) ?? []
+  if (type) return type === 'number' ? Number(slots[name]) : slots[name]
+  return template.replaceAll(/\{(\w+)\}/g, (whole, slot: string) => (slot in slots ? String(slots[slot]) : whole))
+}

@@ -1,0 +1,89 @@
+import { z } from 'zod'
+
+/** What a learned dialect can have a binding for. Some verbs, such as `fill`, are made of several. */
+export const MOVES = [
+  'open',
+  'awaitLoad',
+  'click',
+  'fillForm',
+  'fill',
+  'select',
+  'check',
+  'uncheck',
+  'type',
+  'press',
+  'scroll',
+  'hover',
+  'drag',
+  'upload',
+  'accept',
+  'dismiss',
+  'listTabs',
+  'switchTab',
+  'waitFor',
+  'screenshot',
+  'fullScreenshot',
+  'evaluate',
+  'openIsolated',
+] as const
+
+const argumentsSchema = z.record(z.string(), z.unknown())
+
+const stepSchema = z.object({
+  tool: z.string(),
+  args: argumentsSchema.describe('A name in braces, such as {url} or {target:number}, is filled in at each call'),
+  each: z.enum(['character', 'page']).optional().describe('It is repeated, with {key} for each of these'),
+})
+
+const bindingSchema = z.object({
+  steps: z.array(stepSchema),
+  shows: z.boolean().optional().describe('Its last answer shows the page'),
+  early: z.boolean().optional().describe('It answers before the page that it leads to has loaded'),
+  toggles: z.boolean().optional().describe('It changes a checkbox whatever its state'),
+  appends: z.boolean().optional().describe('It keeps what the field held'),
+  absolute: z.boolean().optional().describe('It scrolls to a place, and not by a distance'),
+  unit: z.number().optional().describe('One step of scrolling'),
+  field: argumentsSchema.optional().describe('One member of {fields}'),
+  kinds: z.record(z.string(), z.string()).optional().describe('The kinds of field that it fills, each with its {kind}'),
+})
+
+const readerSchema = z.enum(['script', 'aria', 'json', 'list', 'html', 'markdown', 'text'])
+
+const lookSchema = z.object({
+  step: stepSchema,
+  reader: readerSchema,
+  structured: readerSchema.optional().describe('The reader of its structured content, where that is another'),
+})
+
+export const learnedDialectSchema = z.object({
+  start: z.array(stepSchema).describe('The first calls on a connection'),
+  handle: z
+    .object({ parameter: z.string(), from: z.enum(['start', 'open', 'ours']) })
+    .optional()
+    .describe('The id that later calls carry as {handle}, and whose answer gives it'),
+  address: z.enum(['ref', 'index', 'css', 'xpath', 'text']),
+  prefix: z.string().optional().describe('What goes before a reference'),
+  looks: z.partialRecord(z.enum(['read', 'controls', 'all', 'links', 'search']), lookSchema),
+  otherReads: z.record(z.string(), stepSchema),
+  moves: z.partialRecord(z.enum(MOVES), bindingSchema),
+  unlearned: z.array(z.enum(MOVES)).describe('The server has a plausible tool for these, and no guess at it worked'),
+})
+
+export const learningSchema = z.object({
+  seconds: z.number(),
+  dropped: z.array(z.object({ verb: z.string(), call: z.string(), why: z.string() })).describe('Guesses that failed'),
+  never_called: z.array(z.string()),
+  failure: z.string().nullable().describe('Why no dialect was learned'),
+})
+
+export type LearnedDialect = z.infer<typeof learnedDialectSchema>
+export type Learning = z.infer<typeof learningSchema>
+export type Step = z.infer<typeof stepSchema>
+export type Binding = z.infer<typeof bindingSchema>
+export type Look = z.infer<typeof lookSchema>
+export type Move = (typeof MOVES)[number]
+
+/** Its pages are read by a script of ours, so they are not the server's own work. */
+export function isAssisted({ looks }: LearnedDialect): boolean {
+  return looks.read?.reader === 'script'
+}
