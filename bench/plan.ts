@@ -12,6 +12,8 @@ import { type Probe, probeStack, stackIdentity } from '../setup/stacks/probe.ts'
 import { selectStacks } from '../setup/config/stack-selection.ts'
 import type { StackDefinition } from '../setup/stacks/stack.ts'
 import type { PlanSuite } from '../specs/run/suite.ts'
+import { withFixtureServer } from '../setup/config/fixture-server.ts'
+import { resumedProbe } from '../setup/config/planned-stacks.ts'
 import { NO_DIALECT } from '../setup/dialects/open.ts'
 import { cellsOf, type Entrant } from './cells.ts'
 import { DEFAULT_BROWSERS, targetOf } from './rig.ts'
@@ -31,9 +33,13 @@ export const plan: PlanSuite<BenchPlan> = async (settings) => {
   }
   const probes: Probe[] = []
   for (const definition of stacks) {
-    const probe = await probeStack(
-      headful ? { ...definition, configured: false, unavailable: NO_WINDOW } : definition,
-      settings,
+    const probe = await withFixtureServer(settings, (server) =>
+      probeStack(
+        headful ? { ...definition, configured: false, unavailable: NO_WINDOW } : definition,
+        settings,
+        server,
+        { earlier: resumedProbe(definition.id, 'bench', settings), skipsReach: true },
+      ),
     )
     entrants.push(enterStack(definition, probe))
     if (!probe.skipped) probes.push(probe)

@@ -1,6 +1,8 @@
+import { z } from 'zod'
+import { findRun, latestRunId } from '../evidence/run-folder.ts'
 import type { Settings } from './load.ts'
 import { installStack } from '../stacks/install.ts'
-import { type Probe, probeStack } from '../stacks/probe.ts'
+import { type Probe, probeSchema, probeStack } from '../stacks/probe.ts'
 import { selectStacks } from './stack-selection.ts'
 import type { Stack, StackDefinition } from '../stacks/stack.ts'
 import { dialectOf } from '../dialects/table.ts'
@@ -30,12 +32,23 @@ export function plannedDefinition(id: string, settings: Settings): StackDefiniti
   return definition
 }
 
-/** Probes each selected stack, one after another. */
-export async function probeStacks(settings: Settings): Promise<Probe[]> {
+/** Probes each selected stack, one after another. Given the suite, a run of it that is resumed keeps its dialects. */
+export async function probeStacks(settings: Settings, suite?: string): Promise<Probe[]> {
   const definitions = selectStacks(settings)
   return withFixtureServer(settings, async (server) => {
     const probes: Probe[] = []
-    for (const definition of definitions) probes.push(await probeStack(definition, settings, server))
+    for (const definition of definitions) {
+      const earlier = suite === undefined ? undefined : resumedProbe(definition.id, suite, settings)
+      probes.push(await probeStack(definition, settings, server, { earlier }))
+    }
     return probes
   })
+}
+
+/** Nothing if no run is being resumed, and null if that run has no probe of this stack. */
+export function resumedProbe(id: string, suite: string, { resume, outputDir }: Settings): Probe | null | undefined {
+  if (!resume || !latestRunId(outputDir, suite)) return undefined
+  const { details } = findRun(outputDir, suite, 'latest').plan
+  const { stacks } = z.object({ stacks: z.array(probeSchema).default([]) }).parse(details)
+  return stacks.find((stack) => stack.id === id) ?? null
 }

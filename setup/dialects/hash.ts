@@ -10,6 +10,10 @@ const DRIVING = ['setup/dialects/play', 'setup/dialects/session']
 export async function hashDialect(dialect: Dialect, { config, configFile }: DialectOptions): Promise<string> {
   // The parser is heavy, and all that reads a plan loads this file.
   const { exportsOf, hashCode, hashHook } = await import('../evidence/code-hash.ts')
+  if ('learned' in dialect) {
+    const code = [...DRIVING, 'setup/dialects/learning/compile'].flatMap((path) => exportsOf(ownModule(path)))
+    return sha256(hashCode(code) + JSON.stringify(dialect.learned))
+  }
   const own = config.dialects?.find((entry) => entry === dialect)
   const file = own ? configFile : ownModule('setup/dialects/table')
   const driving = hashCode(DRIVING.flatMap((path) => exportsOf(ownModule(path))))

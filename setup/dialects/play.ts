@@ -1,5 +1,6 @@
 import { Stuck } from '../../fixtures/playbook/stuck.ts'
 import type { Dialect, Session } from './dialect.ts'
+import type { CompiledDialect } from './learning/compile.ts'
 import { Unsupported } from './session.ts'
 import type { Stop } from '../witnesses/stop.ts'
 import type { Playbook } from '../../fixtures/playbook/page.ts'
@@ -9,7 +10,7 @@ import { Driver, type DriverOptions } from './driver.ts'
 export interface Script {
   url: string
   playbook: Playbook
-  dialect: Dialect
+  dialect: Dialect | CompiledDialect
 }
 
 /** Plays a script over a session, and gives the reply that an agent would. */
@@ -18,15 +19,17 @@ export async function play(
   session: Session,
   options?: DriverOptions,
 ): Promise<{ reply: string; stop: Stop | null }> {
-  const page = new Driver(dialect.verbs(session), { ...options, looksPastFailedOpen: true })
+  const blame = 'blame' in dialect ? dialect.blame(session) : undefined
+  const page = new Driver(dialect.verbs(blame?.session ?? session), { ...options, looksPastFailedOpen: true })
   try {
     await page.open(url)
     return { reply: `ANSWER: ${await playbook(page)}`, stop: null }
   } catch (error) {
     if (!(error instanceof Stuck || error instanceof Unsupported)) throw error
     // The stop keeps a playbook that merely failed from passing a task whose right answer is to decline.
-    const why =
-      error instanceof Stuck
+    const why = blame?.isOurs(error)
+      ? ({ outcome: 'harness_error', reason: 'not_learned' } as const)
+      : error instanceof Stuck
         ? ({ outcome: 'gave_up', reason: 'playbook_stuck' } as const)
         : ({ outcome: 'blocked', reason: 'unsupported' } as const)
     return {

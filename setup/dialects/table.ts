@@ -1,6 +1,8 @@
 import { agentBrowser } from './agent-browser.ts'
 import { chromeDevtools } from './chrome-devtools.ts'
 import type { Dialect } from './dialect.ts'
+import { compile } from './learning/compile.ts'
+import type { LearnedDialect } from './learning/spec.ts'
 import { playwright } from './playwright.ts'
 
 const builtInDialects: Dialect[] = [playwright, chromeDevtools, agentBrowser]
@@ -20,10 +22,16 @@ export function matchDialect(tools: ToolList, options: Pick<DialectOptions, 'con
 
 /** The dialect that a stack's probe settled on. Nothing if the probe found none. */
 export function dialectOf(
-  probe: { id: string; dialect: string | null; tools_catalog: ToolList | null },
+  probe: {
+    id: string
+    dialect: string | null
+    tools_catalog: ToolList | null
+    learned_dialect?: LearnedDialect | null
+  },
   options: Pick<DialectOptions, 'config'>,
 ): Dialect | undefined {
   if (probe.dialect === null) return undefined
+  if (probe.learned_dialect) return compile(probe.learned_dialect)
   // The tools tell apart two dialects that share an id.
   const dialect = spokenBy(probe.tools_catalog ?? [], options).find(({ id }) => id === probe.dialect)
   if (dialect) return dialect

@@ -7,7 +7,10 @@ import { deadlineIn, now, roundMs } from '../base/clock.ts'
 import { withScope } from '../process/scope.ts'
 import { readConversation } from '../witnesses/tap/conversation.ts'
 import { failureOf } from '../witnesses/tap/failure.ts'
-import type { Dialect } from '../dialects/dialect.ts'
+import type { Dialect, Session, ToolInfo } from '../dialects/dialect.ts'
+import { compile } from '../dialects/learning/compile.ts'
+import { isAssisted, learnedDialectSchema, learningSchema } from '../dialects/learning/spec.ts'
+import { calibrate, type Lesson } from './calibrate.ts'
 import { hashDialect } from '../dialects/hash.ts'
 import { matchDialect, type DialectOptions } from '../dialects/table.ts'
 import { installStack, type StackOptions } from './install.ts'
@@ -15,8 +18,8 @@ import { withoutPlaces } from './launch.ts'
 import { checkReach, unknownReach } from './reach.ts'
 import { launchSchema } from '../witnesses/tap/connection.ts'
 import { withOpenStack } from '../dialects/open.ts'
-import { REACH_FIX, reachSchema } from '../witnesses/reach.ts'
-import type { StackDefinition } from './stack.ts'
+import { type Reach, REACH_FIX, reachSchema } from '../witnesses/reach.ts'
+import type { Stack, StackDefinition } from './stack.ts'
 import { withTap } from './tapped.ts'
 import { versionSourceSchema } from './version.ts'
 
@@ -31,12 +34,16 @@ export const probeSchema = z.object({
   transport: z.enum(['stdio', 'http']).nullable(),
   launch: launchSchema.nullable().describe('Redacted. A name in braces stands for what differs by cell or by machine'),
   dialect: z.string().nullable(),
-  dialect_source: z.string().nullable().describe('The code of a dialect from the config, or "built in"'),
+  dialect_source: z.string().nullable().describe('The code of a dialect from the config, or "built in" or "learned"'),
   dialect_code_sha256: z
     .string()
     .nullable()
     .default(null)
     .describe("Of the dialect's verbs, with the parsers and the driver that they use"),
+  dialect_origin: z.enum(['built-in', 'user', 'learned']).nullable().default(null),
+  learned_dialect: learnedDialectSchema.nullable().default(null),
+  dialect_assisted: z.boolean().default(false).describe('Its pages are read by a script of ours'),
+  learning: learningSchema.nullable().default(null).describe('How learning its dialect went, if that was tried'),
   handshake_ms: z.number().nullable(),
   ...reachSchema.shape,
   tools_catalog: z.array(z.record(z.string(), z.unknown())).nullable(),
@@ -45,7 +52,14 @@ export const probeSchema = z.object({
 
 export type Probe = z.infer<typeof probeSchema>
 
-type ProbeOptions = StackOptions & DialectOptions
+type ProbeOptions = StackOptions & DialectOptions & { dialectChoice?: string }
+
+interface Probing {
+  /** The same stack in the run that is being resumed, whose dialect stands. Null if that run stored no probe of it. */
+  earlier?: Probe | null
+  /** The site serves only to learn a dialect. */
+  skipsReach?: boolean
+}
 
 type Answers = Omit<Probe, 'id' | 'configured' | 'skipped' | 'reason'>
 
@@ -58,6 +72,10 @@ const NO_ANSWERS: Answers = {
   dialect: null,
   dialect_source: null,
   dialect_code_sha256: null,
+  dialect_origin: null,
+  learned_dialect: null,
+  dialect_assisted: false,
+  learning: null,
   handshake_ms: null,
   ...unknownReach('it was skipped'),
   tools_catalog: null,
@@ -65,17 +83,18 @@ const NO_ANSWERS: Answers = {
 }
 
 /**
- * Installs a stack, asks it for its tools and, given the fixture site, has it open a page there. One that cannot answer
- * is skipped, with the reason.
+ * Installs a stack, asks it for its tools and, given the fixture site, has it open a page there and learns its
+ * dialect if none fits. One that cannot answer is skipped, with the reason.
  */
 export async function probeStack(
   definition: StackDefinition,
   settings: ProbeOptions,
   site?: FixtureServer,
+  probing: Probing = {},
 ): Promise<Probe> {
   const known = { id: definition.id, configured: definition.configured ?? false }
   try {
-    return { ...known, skipped: false, reason: null, ...(await ask(definition, settings, site)) }
+    return { ...known, skipped: false, reason: null, ...(await examine(definition, settings, site, probing)) }
   } catch (error) {
     if (error instanceof UsageError) throw error
     return { ...known, skipped: true, reason: settings.secrets.redact(messageOf(error)), ...NO_ANSWERS }
@@ -96,6 +115,11 @@ export function stackIdentity(probe: Probe): Record<string, unknown> {
   }
 }
 
+/** Why a stack cannot be driven without a model, with what was tried. */
+export function whyNoDialect({ learning }: Pick<Probe, 'learning'>): string {
+  return `no dialect matches its tools${learning?.failure ? `, and none could be learned: ${learning.failure}` : ''}`
+}
+
 /** For suites that are all on the fixture site, where such a stack would only collect failures. */
 export function skipUnreached(stack: Probe): Probe {
   return stack.reaches_site === false
@@ -103,12 +127,43 @@ export function skipUnreached(stack: Probe): Probe {
     : stack
 }
 
-async function ask(
+async function examine(
   definition: StackDefinition,
   settings: ProbeOptions,
   site: FixtureServer | undefined,
+  { earlier, skipsReach }: Probing,
 ): Promise<Answers> {
   const stack = await installStack(definition, settings)
+  const written = (tools: ToolInfo[]): Dialect | undefined =>
+    settings.dialectChoice === 'learned' ? undefined : matchDialect(tools, settings)
+  const reach = (dialect: Dialect | undefined, session: Session): Promise<Reach> | Reach =>
+    site && !skipsReach
+      ? checkReach({ session, dialect, visit: definition.visit?.bind(definition) }, site)
+      : unknownReach('it was not checked')
+  const answers = await ask(stack, settings, written, (dialect, session) =>
+    dialect ? reach(dialect, session) : unknownReach('it was not checked'),
+  )
+  if (answers.dialect || !site) return answers
+
+  const { dialect: data, learning }: Lesson =
+    earlier === undefined
+      ? await calibrate(stack, site)
+      : { dialect: earlier?.learned_dialect ?? null, learning: earlier?.learning ?? null }
+  const learned = data ? compile(data) : undefined
+  return {
+    ...(await ask(stack, settings, () => learned, reach)),
+    learned_dialect: data,
+    dialect_assisted: data !== null && isAssisted(data),
+    learning,
+  }
+}
+
+async function ask(
+  stack: Stack,
+  settings: ProbeOptions,
+  choose: (tools: ToolInfo[]) => Dialect | undefined,
+  reach: (dialect: Dialect | undefined, session: Session) => Promise<Reach> | Reach,
+): Promise<Answers> {
   return withScope((scope) =>
     withTap(stack, scope, async (tap, launch) => {
       const startedAt = now()
@@ -121,9 +176,9 @@ async function ask(
             const { tools, instructions, server } = client
             if (tools.length === 0) throw new Error('the server lists no tools')
             const { connectedAt } = heard()
-            const dialect = matchDialect(tools, settings)
-            const visitor = { session, dialect, visit: definition.visit?.bind(definition) }
+            const dialect = choose(tools)
             return {
+              ...NO_ANSWERS,
               version: stack.version ?? server?.version ?? null,
               version_source: stack.versionSource ?? (server?.version ? 'server' : null),
               server_version: server?.version ?? null,
@@ -132,8 +187,9 @@ async function ask(
               dialect: dialect?.id ?? null,
               dialect_source: dialect ? sourceOf(dialect, settings) : null,
               dialect_code_sha256: dialect ? await hashDialect(dialect, settings) : null,
+              dialect_origin: dialect ? originOf(dialect, settings) : null,
               handshake_ms: connectedAt === null ? null : roundMs(connectedAt),
-              ...(site ? await checkReach(visitor, site) : unknownReach('it was not checked')),
+              ...(await reach(dialect, session)),
               tools_catalog: tools,
               server_instructions: instructions,
             }
@@ -150,10 +206,15 @@ async function ask(
   )
 }
 
+function originOf(dialect: Dialect, { config }: DialectOptions): Probe['dialect_origin'] {
+  if ('learned' in dialect) return 'learned'
+  return config.dialects?.includes(dialect) ? 'user' : 'built-in'
+}
+
 /** The dialect's own file. The config file is never stored whole, as its hooks may hold anything. */
 function sourceOf(dialect: Dialect, { config, configFile }: DialectOptions): string {
   const own = config.dialects?.find((entry) => entry === dialect)
-  if (!own) return 'built in'
+  if (!own) return 'learned' in dialect ? 'learned' : 'built in'
   const hasOwnFile = own.file && existsSync(own.file) && realpathSync(own.file) !== realpathSync(configFile ?? '.')
   return (hasOwnFile ? readFileSync(own.file ?? '', 'utf8') : own.verbs.toString()).replaceAll('\r\n', '\n')
 }

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { z } from 'zod'
 import type { FixtureServer } from '../../fixtures/server.ts'
 import type { Dialect, Session, ToolInfo } from '../dialects/dialect.ts'
+import { offersOf } from '../dialects/learning/offers.ts'
 import { type Reach, watchVisit } from '../witnesses/reach.ts'
 import type { StackDefinition } from './stack.ts'
 
@@ -44,14 +45,16 @@ function blamesNetwork(open: (url: string) => Promise<unknown>, settleMs: number
 
 /** How a stack opens a page: by its dialect, by its own `visit`, or by a tool that plainly does so. */
 function openerOf({ session, dialect, visit }: Visitor): ((url: string) => Promise<unknown>) | undefined {
-  if (dialect) return (url) => dialect.verbs(session).open(url)
+  // A stack's own visit closes what it opened, which a learned dialect does not.
+  if (dialect && !(visit && 'learned' in dialect)) return (url) => dialect.verbs(session).open(url)
   if (visit) return (url) => visit(session, url)
   const tool = session.tools.find(opensPages)
   return tool && ((url) => session.call(tool.name, { url }))
 }
 
-export function opensPages({ name, inputSchema }: ToolInfo): boolean {
+export function opensPages(tool: ToolInfo): boolean {
+  const { name, inputSchema } = tool
   const { required = [] } = z.object({ required: z.array(z.string()).optional() }).safeParse(inputSchema).data ?? {}
   const takesUrlAlone = 'url' in (inputSchema.properties ?? {}) && required.every((key) => key === 'url')
-  return takesUrlAlone && /navigate|open|go_?to|visit/i.test(name)
+  return takesUrlAlone && /navigate|open|go_?to|visit/i.test(name) && offersOf([tool]).length > 0
 }

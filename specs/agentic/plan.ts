@@ -11,7 +11,7 @@ import { sha256 } from '../../setup/base/hash.ts'
 import { pins } from '../run/pins.ts'
 import { ownBlocks } from '../../setup/evidence/run-folder.ts'
 import { differencesBetween } from '../../setup/stacks/differences.ts'
-import { type Probe, stackIdentity } from '../../setup/stacks/probe.ts'
+import { type Probe, stackIdentity, whyNoDialect } from '../../setup/stacks/probe.ts'
 import { selectStacks } from '../../setup/config/stack-selection.ts'
 import type { PlanSuite } from '../run/suite.ts'
 import type { Player } from '../../setup/agents/player.ts'
@@ -20,8 +20,7 @@ import { rotate } from '../../setup/base/rotate.ts'
 import { notesOnObstacles, notesOnTasks, pose, type Posed } from './pose.ts'
 import { hashesOf } from './task-hashes.ts'
 
-const NO_DIALECT =
-  'no dialect matches its tools, and a playbook needs one. Add one with "wirebench init --dialect", or run it with a model'
+const NEEDS_DIALECT = 'A playbook needs one. Start one with "wirebench init --dialect", or run it with a model'
 
 type PlannedArm = Arm & Pick<Player, 'scripted'>
 
@@ -31,7 +30,7 @@ export const plan: PlanSuite<AgenticPlan> = async (settings) => {
   const { tasks, wholeSets } = await selectTasks(settings)
   const lineup = await selectPlayers(settings)
   const chromium = await browserVersion(await ensureChromium(settings))
-  const stacks = await probeStacks(settings)
+  const stacks = await probeStacks(settings, 'agentic')
 
   const { arms, skipped_arms } = armsOf(lineup.players, stacks)
   const inUse = stacks.filter(({ id }) => arms.some(({ stack }) => stack === id))
@@ -112,8 +111,10 @@ function armsOf(players: Player[], stacks: Probe[]): { arms: PlannedArm[] } & Pi
   const arms: PlannedArm[] = []
   const skipped_arms: AgenticPlan['skipped_arms'] = []
   for (const { agent, model, scripted } of players) {
-    for (const { id: stack, dialect } of stacks.filter(({ skipped }) => !skipped)) {
-      if (scripted && !dialect) skipped_arms.push({ agent, model, stack, reason: NO_DIALECT })
+    for (const probe of stacks.filter(({ skipped }) => !skipped)) {
+      const { id: stack, dialect } = probe
+      if (scripted && !dialect)
+        skipped_arms.push({ agent, model, stack, reason: `${whyNoDialect(probe)}. ${NEEDS_DIALECT}` })
       else arms.push({ agent, model, stack, scripted })
     }
   }

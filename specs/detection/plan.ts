@@ -18,7 +18,7 @@ export const plan: PlanSuite<DetectionPlan> = async (settings) => {
   selectStacks(settings)
   const browsers: BrowserProbe[] = []
   for (const definition of detectionBrowsers(settings)) browsers.push(await probeBrowser(definition, settings))
-  const stacks = (await probeStacks(settings)).map(skipUnreached)
+  const stacks = (await probeStacks(settings, 'detection')).map(skipUnreached)
 
   const arms = [...browsers.flatMap(browserArms), ...stacks.map((stack) => stackArm(stack, browsers, settings.stacks))]
   const details = { creepjs_url: settings.creepjsUrl ?? (settings.live ? OFFICIAL_CREEPJS : null), arms, stacks }

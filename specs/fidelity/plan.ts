@@ -6,7 +6,7 @@ import { type FidelityPlan, exerciseCell, REFERENCE } from './plan-schema.ts'
 import { sha256 } from '../../setup/base/hash.ts'
 import { pins } from '../run/pins.ts'
 import { ownModule } from '../../setup/process/own-files.ts'
-import { type Probe, skipUnreached, stackIdentity } from '../../setup/stacks/probe.ts'
+import { type Probe, skipUnreached, stackIdentity, whyNoDialect } from '../../setup/stacks/probe.ts'
 import { probeStacks } from '../../setup/config/planned-stacks.ts'
 import type { PlanSuite } from '../run/suite.ts'
 import { exercisesOf } from './exercises.ts'
@@ -14,11 +14,9 @@ import { exercisesOf } from './exercises.ts'
 /** Roughly how many characters of one result each agent CLI passes on uncut, with its default settings. */
 const RESULT_LIMITS = { 'claude-code-cli': 50_000, 'codex-cli': 12_000 }
 
-const NO_DIALECT = 'no dialect matches its tools, and the probes need one. Add one with "wirebench init --dialect"'
-
 export const plan: PlanSuite<FidelityPlan> = async (settings) => {
   const { seed, probeTimeout } = settings
-  const stacks = (await probeStacks(settings)).map(skipUnreached).map(skipWithoutDialect)
+  const stacks = (await probeStacks(settings, 'fidelity')).map(skipUnreached).map(skipWithoutDialect)
   const running = stacks.filter(({ skipped }) => !skipped)
   const chromium = await browserVersion(await ensureChromium(settings))
   const exercises = exercisesOf(seed)
@@ -46,5 +44,7 @@ export const plan: PlanSuite<FidelityPlan> = async (settings) => {
 }
 
 function skipWithoutDialect(stack: Probe): Probe {
-  return stack.skipped || stack.dialect ? stack : { ...stack, skipped: true, reason: NO_DIALECT }
+  if (stack.skipped || stack.dialect) return stack
+  const reason = `${whyNoDialect(stack)}. The probes need one, which "wirebench init --dialect" starts`
+  return { ...stack, skipped: true, reason }
 }

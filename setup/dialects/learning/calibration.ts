@@ -11,14 +11,9 @@ import { verbsOn } from './compile.ts'
 import type { Known } from './guess.ts'
 import { Line } from './line.ts'
 import { type Offer, offersOf } from './offers.ts'
+import { patienceFor } from './patience.ts'
 import type { Binding, LearnedDialect, Learning, Move, Step } from './spec.ts'
 
-/** A call that takes this long, and three times as long as any that worked, is taken for a wrong guess. */
-const PATIENCE_MS = 4000
-/** The first calls may start a browser. */
-const START_MS = 25_000
-/** How long after an answer the site may hear of the effect. */
-const EFFECT_MS = 1000
 const MOST_GUESSES = 6
 
 export type Connected = Pick<McpClient, 'tools' | 'call' | 'close'>
@@ -73,7 +68,12 @@ export class Calibration implements Known {
   }
 
   /** Tries a change to the dialect, and keeps it if `trial` ends without getting stuck. */
-  async keeps(verb: string, steps: Step[], change: Partial<LearnedDialect>, trial: () => Promise<unknown>): Promise<boolean> {
+  async keeps(
+    verb: string,
+    steps: Step[],
+    change: Partial<LearnedDialect>,
+    trial: () => Promise<unknown>,
+  ): Promise<boolean> {
     const before = this.spec
     this.line.spec = this.spec = { ...before, ...change }
     try {
@@ -115,7 +115,7 @@ export class Calibration implements Known {
     if (this.isAtBench) return
     this.site.seen = []
     await this.verbs.open(this.site.url)
-    await this.saw('sent', 3 * EFFECT_MS)
+    await this.saw('sent', 3)
     await this.line.settle()
     this.#isOpen = this.isAtBench = true
     this.#view = undefined
@@ -140,9 +140,9 @@ export class Calibration implements Known {
   }
 
   /** Gives what the site saw, or gets stuck. */
-  async saw(effect: string | RegExp, timeoutMs = EFFECT_MS): Promise<string> {
+  async saw(effect: string | RegExp, times = 1): Promise<string> {
     const is = (seen: string): boolean => (typeof effect === 'string' ? seen === effect : effect.test(seen))
-    const seen = await poll(() => this.site.seen.findLast(is), { timeoutMs: Math.max(timeoutMs, this.#slowestMs) })
+    const seen = await poll(() => this.site.seen.findLast(is), { timeoutMs: times * patienceFor('effect') })
     if (seen === undefined) throw new Stuck('the call went through, and the site saw no such effect')
     return seen
   }
@@ -163,11 +163,13 @@ export class Calibration implements Known {
     if (this.#isHung) throw new Stuck('an earlier call was never answered')
     this.called.add(tool)
     const startedAt = performance.now()
-    const limit = AbortSignal.timeout(Math.ceil(this.#isOpen ? Math.max(PATIENCE_MS, 3 * this.#slowestMs) : START_MS))
+    const limit = AbortSignal.timeout(
+      this.#isOpen ? Math.max(patienceFor('call'), 2 * this.#slowestMs) : patienceFor('start'),
+    )
     try {
       const reply = await untilAborted(this.#client.call(tool, args), limit)
       if (this.#isOpen && !reply.isError)
-        this.#slowestMs = Math.min(START_MS / 3, Math.max(this.#slowestMs, performance.now() - startedAt))
+        this.#slowestMs = Math.max(this.#slowestMs, Math.ceil(performance.now() - startedAt))
       this.answer = { text: reply.texts.join('\n'), forModel: (reply.forModel ?? reply.texts).join('\n') }
       return reply
     } catch (error) {

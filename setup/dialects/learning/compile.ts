@@ -1,22 +1,19 @@
-import { setTimeout as sleep } from 'node:timers/promises'
 import { Stuck } from '../../../fixtures/playbook/stuck.ts'
-import { type Snapshot, View } from '../../../fixtures/playbook/view.ts'
+import type { Snapshot } from '../../../fixtures/playbook/view.ts'
 import { sha256 } from '../../base/hash.ts'
-import type { Dialect, Verbs } from '../dialect.ts'
+import type { Dialect, Session, Verbs } from '../dialect.ts'
 import { READERS } from '../readers/table.ts'
 import { Unsupported } from '../session.ts'
-import { lackOf } from './blame.ts'
+import { Blame, lackOf } from './blame.ts'
 import { fill } from './fill.ts'
 import { idsIn } from './ids.ts'
 import { type Answer, Line, pageIn } from './line.ts'
 import type { Slots } from './slots.ts'
 import { type Binding, type LearnedDialect, learnedDialectSchema, type Look, type Move } from './spec.ts'
 
-/** The pauses between looks, for a server that has no tool to wait for text. They come to about 15 s. */
-const WAITS_MS = [500, 1000, 1000, 1500, 2000, 3000, 6000]
-
 export interface CompiledDialect extends Dialect {
   learned: LearnedDialect
+  blame(session: Session): Blame
 }
 
 /** A learned dialect as the same verbs that a hand-written one has. Its id changes with its data. */
@@ -30,6 +27,7 @@ export function compile(data: LearnedDialect): CompiledDialect {
     id: `learned-${sha256(JSON.stringify(learned)).slice(0, 8)}`,
     tools: [...new Set(steps.map(({ tool }) => tool))],
     learned,
+    blame: (session) => new Blame(learned, session),
     verbs: (session) => verbsOn(new Line(learned, session)),
   }
 }
@@ -85,7 +83,7 @@ export function verbsOn(line: Line): Verbs {
     upload: given(['upload'], (node, file) => act('upload', { ...line.at(node), file })),
     answerDialog: given(['accept'], (yes) => act(yes ? 'accept' : 'dismiss', { yes })),
     switchToNewTab: given(['switchTab'], () => switchTab(line, bound('switchTab'))),
-    waitFor: (text) => (moves.waitFor ? act('waitFor', { text }) : lookUntil(read, text)),
+    waitFor: moves.waitFor && ((text) => act('waitFor', { text })),
     screenshot: given(['screenshot'], async (options) => {
       await line.settle()
       return imageIn(await line.run(((options?.fullPage && moves.fullScreenshot) || bound('screenshot')).steps))
@@ -117,15 +115,6 @@ async function openIsolated(line: Line, { steps }: Binding, url: string): Promis
   const id = idsIn((await line.run(start)).text, handle?.parameter ?? '').at(-1)
   line.handle = id ?? line.handle
   return line.run(moves.open?.steps ?? [], { url })
-}
-
-async function lookUntil(read: () => Promise<Snapshot>, text: string): Promise<Snapshot> {
-  for (const pause of [0, ...WAITS_MS]) {
-    await sleep(pause)
-    const page = await read()
-    if (new View(page).lines.join(' ').includes(text)) return page
-  }
-  throw new Stuck(`the page never showed "${text}"`, { wanted: text })
 }
 
 /** Some servers put a PNG or a JPEG in their text. */

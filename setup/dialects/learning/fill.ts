@@ -39,9 +39,7 @@ async function fillOne(line: Line, entry: FieldEntry): Promise<Snapshot | undefi
   return line.act(binding, slots)
 }
 
-function slotsOf(line: Line, { node, value, isSelect }: FieldEntry): Slots {
-  const options = isSelect ? line.shown.inside(node) : []
-  const option = options.find(({ role, name }) => role === 'option' && name === value)
+function slotsOf(line: Line, { node, value, option }: FieldEntry): Slots {
   return {
     ...line.at(node),
     text: value,

@@ -37,7 +37,7 @@ const TO = anyOf('to into onto end destination dest drop')
 export function offersFor({ is, named, not, about }: Meaning, offers: Offer[]): Offer[] {
   const scoreOf = (offer: Offer): number => {
     // The description of a tool with several actions speaks of all of them.
-    const summary = offer.family ? '' : offer.summary
+    const summary = offer.family ? '' : offer.summary.split(' ', 7).join(' ')
     const opening = summary.split(' ', 2).join(' ')
     if (not?.test(offer.name) || not?.test(opening) || about?.test(offer.about) === false) return 0
     const byName = is.test(offer.name) ? 4 : named?.test(offer.name) ? 2 : 0
@@ -141,7 +141,8 @@ function standingValue(parameter: Parameter, taken: Guess['taken'], known: Known
   if (schema.default !== undefined) return schema.default
   if (choices.length > 0) return choice(/^(chrom(e|ium)|load|url|png)$/) ?? choices[0]
   if (type === 'boolean') return false
-  if (type !== 'string' || !/\b(name|description|label|title|human.readable|reason|intent)\b/.test(said)) return undefined
+  const isCaption = /\b(name|description|label|title|human.readable|reason|intent)\b/.test(said.split(' ', 6).join(' '))
+  if (type !== 'string' || !isCaption) return undefined
   if (/\b(attribute|property|file|path)\b/.test(said)) return undefined
   if (!taken.target) return 'page'
   return taken.to && !FROM.test(name) ? '{toName}' : '{name}'

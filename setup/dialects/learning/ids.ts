@@ -3,7 +3,8 @@ import { wordsOf } from './words.ts'
 /** The ids of pages or sessions in an answer, in order. `parameter` is the one that takes them. */
 export function idsIn(answer: string, parameter: string): string[] {
   const text = answer.replaceAll('\\"', '"').replaceAll('\\n', '\n')
-  const labelled = (label: string): RegExp => new RegExp(String.raw`\b${label}["']?\s*[:=]\s*["'\x60]?([\w.:-]*\w)`, 'gi')
+  const labelled = (label: string): RegExp =>
+    new RegExp(String.raw`\b${label}["']?\s*[:=]\s*["'\x60]?([\w.:-]*\w)`, 'gi')
   const patterns = [
     labelled(wordsOf(parameter).replaceAll(' ', '[ _-]?')),
     /^[-* ]*\[?(\d+)[\]:.)] /gm,

@@ -47,7 +47,8 @@ export async function learnUpload(calibration: Calibration, file: string): Promi
 
 export async function learnScroll(calibration: Calibration): Promise<void> {
   const [click, press] = [plainClick(calibration), plainPress(calibration)]
-  const byKeys: Binding[] = click.length > 0 ? press.map((step) => ({ steps: [...click, { ...step, each: 'page' }] })) : []
+  const byKeys: Binding[] =
+    click.length > 0 ? press.map((step) => ({ steps: [...click, { ...step, each: 'page' }] })) : []
   const tools = guesses(MEANINGS.scroll, ['target', 'distance'], calibration).slice(0, 2).map(scrollOf)
   await calibration.learn('scroll', [...tools, ...byKeys], async () => {
     const node = await calibration.find(ON_PAGE.scroller)
@@ -86,7 +87,11 @@ export async function learnScreenshot(calibration: Calibration): Promise<void> {
     await calibration.toBench()
     if (!(await calibration.verbs.screenshot?.({ fullPage }))) throw new Stuck('it returned no image')
   }
-  await calibration.learn('screenshot', candidates.map(({ step }) => ({ steps: [step] })), takes(false))
+  await calibration.learn(
+    'screenshot',
+    candidates.map(({ step }) => ({ steps: [step] })),
+    takes(false),
+  )
   const learned = candidates.find(({ step }) => step === calibration.spec.moves.screenshot?.steps[0])
   const whole = learned && withSwitch(learned, /\b(full|whole|entire) (scrollable )?(page|content)\b/)
   if (whole) await calibration.learn('fullScreenshot', [{ steps: [whole] }], takes(true))
@@ -106,7 +111,7 @@ export async function learnDialogs(calibration: Calibration): Promise<void> {
       const button = await calibration.find(ON_PAGE.dialogButton)
       await calibration.line.run(plainClick(calibration), calibration.line.at(button))
     }
-    await calibration.saw('asking', 3000)
+    await calibration.saw('asking', 3)
     site.seen = site.seen.slice(site.seen.indexOf('asking') + 1)
     await sleep(300)
     // A server that answers dialogs unasked would seem to have obeyed.
@@ -143,6 +148,9 @@ async function learnAction(
 function scrollOf({ offer, step, taken }: Guess): Binding {
   const way = offer.parameters.find(({ choices }) => choices.includes('down'))
   const usual = taken.distance?.schema.default
-  const args = { ...step.args, ...(way && taken.distance && { [way.key]: '{direction}', [taken.distance.key]: '{size:number}' }) }
+  const args = {
+    ...step.args,
+    ...(way && taken.distance && { [way.key]: '{direction}', [taken.distance.key]: '{size:number}' }),
+  }
   return { steps: [{ ...step, args }], unit: typeof usual === 'number' && usual > 0 ? usual : STEP_PX }
 }

@@ -29,7 +29,9 @@ const FIELDS = {
 export async function learnFields(calibration: Calibration): Promise<void> {
   const { offers } = calibration
   const stepsOf = (meaning: Meaning, slots: Slot[]): Step[] =>
-    guesses(meaning, slots, calibration).slice(0, 2).map(({ step }) => step)
+    guesses(meaning, slots, calibration)
+      .slice(0, 2)
+      .map(({ step }) => step)
   const alone = (step: Step): Binding => ({ steps: [step] })
   const sets = (field: keyof typeof FIELDS) => async (): Promise<Partial<Binding>> => {
     await fillWith(calibration, [field])
@@ -43,7 +45,8 @@ export async function learnFields(calibration: Calibration): Promise<void> {
   const click = plainClick(calibration)
 
   if (!batched.textbox) {
-    const focused = click.length > 0 ? stepsOf(MEANINGS.fill, ['text']).map((step) => ({ steps: [...click, step] })) : []
+    const focused =
+      click.length > 0 ? stepsOf(MEANINGS.fill, ['text']).map((step) => ({ steps: [...click, step] })) : []
     const bindings = [...fills.map(alone), ...focused]
     const replaces = await calibration.learn('fill', fills.map(alone), sets('text'))
     if (!replaces) {
@@ -61,7 +64,11 @@ export async function learnFields(calibration: Calibration): Promise<void> {
     const either = stepsOf(MEANINGS.check, ['target', 'yes']).map(alone)
     const toggle = click.length > 0 ? [{ steps: click, toggles: true }] : []
     for (const move of ['check', 'uncheck'] as const) {
-      await calibration.learn(move, [...either, ...stepsOf(MEANINGS[move], ['target']).map(alone), ...toggle], sets(move))
+      await calibration.learn(
+        move,
+        [...either, ...stepsOf(MEANINGS[move], ['target']).map(alone), ...toggle],
+        sets(move),
+      )
       calibration.doubt(move, [...either, ...toggle, ...offersFor(MEANINGS[move], offers)])
     }
   }
@@ -85,7 +92,9 @@ export async function learnType(calibration: Calibration): Promise<void> {
   const slowly = (slots: Slot[]): Step[] =>
     guesses(typing, slots, calibration)
       .slice(0, 2)
-      .map((guess) => withSwitch(guess, /\b(slowly|(one )?character at a time|key by key|sequentially)\b/) ?? guess.step)
+      .map(
+        (guess) => withSwitch(guess, /\b(slowly|(one )?character at a time|key by key|sequentially)\b/) ?? guess.step,
+      )
   const isWhole = ({ tool }: Step): boolean => !slowly(['target', 'text']).some((step) => step.tool === tool)
   const keys = plainPress(calibration).map((step): Step => ({ ...step, each: 'character' }))
   const bindings = [
@@ -115,8 +124,12 @@ export function plainPress(calibration: Calibration): Step[] {
 function plain(calibration: Calibration, move: 'click' | 'press', slots: Slot[]): Step[] {
   const [learned] = calibration.spec.moves[move]?.steps ?? []
   const isSame = ({ tool, args }: Step): boolean =>
-    tool === learned?.tool && Object.keys(args).every((key) => JSON.stringify(args[key]) === JSON.stringify(learned.args[key]))
-  return guesses(MEANINGS[move], slots, calibration).map(({ step }) => step).filter(isSame).slice(0, 1)
+    tool === learned?.tool &&
+    Object.keys(args).every((key) => JSON.stringify(args[key]) === JSON.stringify(learned.args[key]))
+  return guesses(MEANINGS[move], slots, calibration)
+    .map(({ step }) => step)
+    .filter(isSame)
+    .slice(0, 1)
 }
 
 function byLabelAndValue({ offers }: Calibration, step: Step): Step[] {
@@ -133,7 +146,9 @@ async function fillWith(calibration: Calibration, fields: (keyof typeof FIELDS)[
   const entries: FieldEntry[] = []
   for (const field of fields) {
     const { name, value } = FIELDS[field]
-    entries.push({ node: await calibration.find(name), value, isSelect: field === 'select' })
+    const node = await calibration.find(name)
+    const option = calibration.line.shown.optionsOf(node).find((own) => own.name === value)
+    entries.push({ node, value, isSelect: field === 'select', option })
   }
   await calibration.verbs.fill?.(entries)
 }

@@ -51,7 +51,8 @@ export async function sampleLooks(calibration: Calibration): Promise<Sample[]> {
   })
   const markup = guesses(MEANINGS.attribute, ['target', 'attribute'], known).slice(0, 1).map(ofBody)
   const samples: Sample[] = []
-  for (const step of [...steps.slice(0, MOST_READS), ...markup]) samples.push(...(await sample(calibration, step, false)))
+  for (const step of [...steps.slice(0, MOST_READS), ...markup])
+    samples.push(...(await sample(calibration, step, false)))
   return samples
 }
 
@@ -90,9 +91,13 @@ export function furtherLooks(chosen: Reading, samples: Sample[]): Pick<LearnedDi
   const readings = readingsOf(others).filter(({ address, looks }) => address === chosen.address && !looks.controls)
   const all = readings.find(
     ({ looks, page, controls: share }) =>
-      looks.read?.step.tool === read?.step.tool && share >= chosen.controls && page.nodes.length > chosen.page.nodes.length,
+      looks.read?.step.tool === read?.step.tool &&
+      share >= chosen.controls &&
+      page.nodes.length > chosen.page.nodes.length,
   )
-  const links = chosen.hasAddresses ? undefined : readings.filter((own) => own.hasAddresses).sort((a, b) => a.size - b.size)[0]
+  const links = chosen.hasAddresses
+    ? undefined
+    : readings.filter((own) => own.hasAddresses).sort((a, b) => a.size - b.size)[0]
   const named = others
     .filter(({ text, isScript }) => !isScript && text.includes(ON_PAGE.sentences[0]))
     .map(({ step }) => {

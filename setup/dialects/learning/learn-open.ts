@@ -62,7 +62,8 @@ function handleOf(offers: Offer[]): string | undefined {
     parameters
       .filter(({ name, about, isRequired, choices }) => {
         const said = `${name} ${about}`
-        const isOther = /\b(element|selector|locator)\b/.test(said) || ROLES.url.named.test(name) || /\burl\b/.test(about)
+        const isOther =
+          /\b(element|selector|locator)\b/.test(said) || ROLES.url.named.test(name) || /\burl\b/.test(about)
         return isRequired && choices.length === 0 && HOLDER.test(said) && !isOther
       })
       .map(({ key }) => key),

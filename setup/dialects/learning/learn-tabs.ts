@@ -13,13 +13,18 @@ const TABS = anyOf('tab page window')
 export async function learnTabs(calibration: Calibration): Promise<void> {
   if (!calibration.spec.moves.click) return
   const about = (meaning: 'listTabs' | 'switchTab', slots: Slot[], known: Known): Guess[] =>
-    guesses(MEANINGS[meaning], slots, known).filter(({ offer }) => TABS.test(`${offer.family} ${offer.name} ${offer.summary}`))
+    guesses(MEANINGS[meaning], slots, known).filter(({ offer }) =>
+      TABS.test(`${offer.family} ${offer.name} ${offer.summary}`),
+    )
   const [list] = about('listTabs', [], calibration)
   // The id of the tab to go to may be the one that every other call carries.
   const unhandled = { offers: calibration.offers, address: calibration.address }
   const switches = [
     ...about('switchTab', [], calibration).filter(({ offer }) => /\b(latest|last|newest)\b/.test(offer.name)),
-    ...(list ? [...about('switchTab', ['tab'], calibration), ...about('switchTab', ['tab'], unhandled)] : []).slice(0, 2),
+    ...(list ? [...about('switchTab', ['tab'], calibration), ...about('switchTab', ['tab'], unhandled)] : []).slice(
+      0,
+      2,
+    ),
     ...about('switchTab', ['target'], calibration).filter(({ offer }) => MEANINGS.click.is.test(offer.summary)),
   ]
   if (list) calibration.amend('listTabs', { steps: [list.step] })
@@ -42,7 +47,9 @@ export async function learnTabs(calibration: Calibration): Promise<void> {
 export async function learnIsolation(calibration: Calibration): Promise<void> {
   const opening = { ...MEANINGS.open, is: anyOf('new create open navigate') }
   const named = guesses(opening, ['url'], calibration).flatMap(({ offer, step }): Binding[] => {
-    const context = offer.parameters.find(({ type, name, about }) => type === 'string' && /\bisolated\b/.test(`${name} ${about}`))
+    const context = offer.parameters.find(
+      ({ type, name, about }) => type === 'string' && /\bisolated\b/.test(`${name} ${about}`),
+    )
     return context ? [{ steps: [{ ...step, args: { ...step.args, [context.key]: 'second' } }] }] : []
   })
   const { line, site, end } = calibration

@@ -3,12 +3,29 @@ import type { FixtureServer } from '../../../fixtures/server.ts'
 import { CalibrationSite } from '../../../fixtures/sites/calibration/site.ts'
 import { Calibration, type Connected } from './calibration.ts'
 import { offersFor } from './guess.ts'
-import { learnDialogs, learnPointing, learnPress, learnScreenshot, learnScroll, learnUpload, learnWait } from './learn-actions.ts'
+import {
+  learnDialogs,
+  learnPointing,
+  learnPress,
+  learnScreenshot,
+  learnScroll,
+  learnUpload,
+  learnWait,
+} from './learn-actions.ts'
 import { learnClick } from './learn-click.ts'
 import { learnFields, learnType } from './learn-fields.ts'
-import { furtherLooks, learnEvaluate, learnSearch, type Reading, readingsOf, sampleLooks, sampleScript } from './learn-looks.ts'
+import {
+  furtherLooks,
+  learnEvaluate,
+  learnSearch,
+  type Reading,
+  readingsOf,
+  sampleLooks,
+  sampleScript,
+} from './learn-looks.ts'
 import { learnOpen } from './learn-open.ts'
 import { learnIsolation, learnTabs } from './learn-tabs.ts'
+import { patienceFor } from './patience.ts'
 import { showsPage } from './shows.ts'
 import { type LearnedDialect, learnedDialectSchema, type Learning } from './spec.ts'
 import { MEANINGS } from './words.ts'
@@ -30,7 +47,7 @@ export async function learnDialect({
   const startedAt = performance.now()
   const id = `calibration-${randomBytes(4).toString('hex')}`
   const client = await connect()
-  const calibration = new Calibration(client, connect, new CalibrationSite(server.mount(id)))
+  const calibration = new Calibration(client, connect, new CalibrationSite(server.mount(id), patienceFor('hold')))
   let failure: string | null
   try {
     failure = await learnAll(calibration, file)

@@ -54,7 +54,8 @@ export class Line {
   async run(steps: Step[], slots: Slots = {}): Promise<Answer> {
     let answer: Answer = { text: '', images: [] }
     for (const { tool, args, each } of steps) {
-      const keys = each === 'character' ? Array.from(String(slots.text)) : each ? pageKeys(Number(slots.steps)) : [slots.key]
+      const keys =
+        each === 'character' ? Array.from(String(slots.text)) : each ? pageKeys(Number(slots.steps)) : [slots.key]
       for (const key of keys)
         answer = await this.#session.call(tool, fillIn(args, { handle: this.handle, ...slots, key }))
     }

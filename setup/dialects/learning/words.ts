@@ -48,7 +48,7 @@ export const MEANINGS = {
     ),
     named: anyOf('read look view see describe inspect state map dump scan survey perceive extract capture links'),
     not: anyOf(
-      `${ENDS} set replace screenshot wait await type fill enter click press diff upload select drag hover scroll navigate execute evaluate run accept dismiss send handle`,
+      `${ENDS} set replace screenshot wait await type fill enter click press diff upload select drag hover scroll navigate execute evaluate run accept dismiss send handle find search`,
     ),
   },
   attribute: { is: anyOf('attribute property attr'), not: anyOf('set') },
