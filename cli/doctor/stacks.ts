@@ -76,7 +76,7 @@ async function* examineDialect(
 ): AsyncGenerator<Finding> {
   const dialect = dialectOf(probe, settings)
   if (!dialect) return
-  const { working, broken, missing } = await tryVerbs(
+  const { working, broken, missing, breaches } = await tryVerbs(
     await installStack(definition, settings),
     dialect,
     server,
@@ -85,6 +85,10 @@ async function* examineDialect(
   const subject = probe.id
   yield { status: 'ok', subject, text: `dialect ${dialect.id}: ${['open', ...working].join(', ')}` }
   if (missing.length > 0) yield { status: 'note', subject, text: `optional verbs that it lacks: ${missing.join(', ')}` }
+  if (breaches?.length === 0) yield { status: 'ok', subject, text: 'its nodes keep the node contract' }
+  // The server may not show these things at all, and a dialect that lacks them still runs.
+  for (const { problem, fix } of breaches ?? [])
+    yield { status: 'note', subject, text: `node contract: ${problem}`, fix }
   // What a built-in stack cannot do is for a run to measure, and nothing for the user to mend.
   const isBuiltIn = builtInStacks.some((define) => define(settings).id === subject)
   for (const { verb, problem, fix } of broken) {

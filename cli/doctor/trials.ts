@@ -41,6 +41,13 @@ export const trials: Trial[] = [
     fix: 'Return a node for each link, button and field',
   },
   {
+    verb: 'readAll',
+    html: LINK,
+    proof: 'link Next',
+    play: async (_, verbs) => (await verbs.readAll?.())?.nodes.map(({ role, name }) => `${role} ${name}`).join(),
+    fix: 'Return at least the nodes that read does',
+  },
+  {
     verb: 'readLinks',
     html: LINK,
     proof: 'tell?followed',
@@ -102,6 +109,14 @@ export const trials: Trial[] = [
     proof: 'ArrowDown',
     play: (page) => page.press('ArrowDown'),
     fix: 'Send the key, which is named as in KeyboardEvent.key',
+  },
+  {
+    verb: 'scroll',
+    html: `<div role="region" aria-label="Log" tabindex="0" style="height:200px;overflow:auto" onscroll="tell('scrolled')">
+<p style="height:2000px">Entries</p></div>`,
+    proof: 'scrolled',
+    play: (page) => page.scroll({ role: 'region', name: 'Log' }, 1),
+    fix: 'Scroll the node itself down, and not the page around it',
   },
   {
     verb: 'hover',

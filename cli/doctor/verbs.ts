@@ -13,6 +13,7 @@ import { Unsupported } from '../../setup/dialects/session.ts'
 import type { Stack } from '../../setup/stacks/stack.ts'
 import { withTap } from '../../setup/stacks/tapped.ts'
 import { withOpenStack, verbsOf } from '../../setup/dialects/open.ts'
+import { type Breach, breachesOf, CONTRACT_HTML } from './contract.ts'
 import { type Trial, trials, UPLOAD } from './trials.ts'
 
 const SITE_ID = 'doctor'
@@ -22,6 +23,8 @@ export interface VerbResults {
   working: string[]
   broken: { verb: string; problem: string; fix: string }[]
   missing: string[]
+  /** Of the node contract. Unset if the page could not be read at all. */
+  breaches?: Breach[]
 }
 
 /** Tries each verb of a dialect on the fixture site. After a failure the stack starts afresh, so that one causes no other. */
@@ -48,6 +51,10 @@ export async function tryVerbs(
         heard.length = 0
         await untilAborted(page.open(`${server.origin}/${SITE_ID}/${verb}`), deadline())
         await untilAborted(attempt(trial, page, verbs, heard), deadline())
+        if (verb === 'read') {
+          await untilAborted(page.open(`${server.origin}/${SITE_ID}/contract`), deadline())
+          results.breaches = breachesOf(await untilAborted(verbs.read(), deadline()), verbs)
+        }
         results.working.push(verb)
       } catch (error) {
         if (error instanceof Unsupported) {
@@ -95,6 +102,7 @@ function serve({ app }: Site): string[] {
     heard.push(new URL(c.req.url).search.slice(1).replaceAll('%20', ' '))
     return c.html(page('<p>Heard.</p>'))
   })
+  app.get('/contract', (c) => c.html(page(CONTRACT_HTML)))
   for (const { verb, html } of trials) app.get(`/${verb}`, (c) => c.html(page(html)))
   return heard
 }

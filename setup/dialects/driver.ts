@@ -159,7 +159,8 @@ export class Driver implements Page {
     const node = 'depth' in target ? target : await this.#find(target)
     // Some stacks give plain text no reference of its own.
     const handle = node.ref || node.role !== 'text' ? node : this.#references?.parentOf(node)
-    if (!handle?.ref) throw new Stuck(`the stack gave no reference for the ${node.role} "${node.name}"`)
+    if (!handle?.ref)
+      throw new Stuck(`the stack gave no reference for the ${node.role} "${node.name}"`, { wanted: node.name })
     return handle
   }
 

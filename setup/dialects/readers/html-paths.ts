@@ -19,11 +19,9 @@ const MARKS = /^(?:data-)?(?:[a-z]+-)?(?:ref|uid|bid|mmid|index|node-?id|element
  */
 export function pathFinder(root: Element, isAbridged: boolean): (parent: Element, path: Path) => Map<Element, Path> {
   const counts = new Map<string, number>()
-  const count = (element: Element): void => {
+  for (const element of descendantsOf(root)) {
     for (const { css } of namesOf(element)) counts.set(css, (counts.get(css) ?? 0) + 1)
-    for (const child of element.children) count(child)
   }
-  count(root)
 
   return (parent, { css, xpath }) => {
     const seen = new Map<string, number>()
@@ -51,8 +49,17 @@ export function pathFinder(root: Element, isAbridged: boolean): (parent: Element
 
 export function refOf(element: Element, path: Path, address: Address): string | undefined {
   if (address === 'css' || address === 'xpath') return path[address]
-  const marks = Array.from(element.attributes).filter(({ name }) => MARKS.test(name))
+  const marks = Array.from(element.attributes).filter(
+    ({ name, value }) => MARKS.test(name) || (name === 'id' && /^\d+$/.test(value)),
+  )
   return marks.find(({ value }) => address === 'ref' || /^\d+$/.test(value))?.value
+}
+
+/** With those in shadow roots, which a query would pass over. */
+function descendantsOf(root: Element): Element[] {
+  const elements = [root]
+  for (const element of elements) for (const child of element.children) elements.push(child)
+  return elements
 }
 
 function namesOf(element: Element): Required<Path>[] {

@@ -5,6 +5,8 @@ import { BODY, type Path, pathFinder, refOf } from './html-paths.ts'
 import type { Address } from './reader.ts'
 
 const TEXT_NODE = 3
+/** Browsers nest no deeper when they parse a page. */
+const DEEPEST = 512
 /** What they hold is their value or is never drawn. */
 const CHILDLESS = new Set(['textarea', 'option', 'iframe', 'canvas'])
 
@@ -24,13 +26,15 @@ export function readHtml(text: string, address: Address): Snapshot | undefined {
   linkLabels(root)
   const pathsIn = pathFinder(root, url !== undefined)
   const nodes: PageNode[] = []
+  let level = 0
 
   const visit = (element: Element, path: Path, depth: number, inSight: boolean): void => {
     const isSeen = isVisible(element, inSight)
     const node = isSeen ? describe(element) : undefined
     const ref = refOf(element, path, address)
     if (node) nodes.push({ ...node, depth, ref })
-    if (CHILDLESS.has(element.localName)) return
+    if (CHILDLESS.has(element.localName) || level > DEEPEST) return
+    level++
     const below = node ? depth + 1 : depth
     const paths = pathsIn(element, path)
     for (const child of element.childNodes) {
@@ -54,6 +58,7 @@ export function readHtml(text: string, address: Address): Snapshot | undefined {
       const shadow = child.localName === 'template' && { css: path.css && `${path.css} >>>` }
       visit(child, shadow || (paths.get(child) ?? {}), below, isSeen)
     }
+    level--
   }
   visit(root, BODY, 0, true)
   return { url, nodes }

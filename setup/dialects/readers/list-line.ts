@@ -8,6 +8,8 @@ const HANDLE =
   /^(?:(?:uid|ref|id|index)=([\w.-]+) |\[(?:\w+[=:] ?)?(@?[\w-]{0,12}\d\w{0,9})\][*:]? *|(@\w+):? |#?([a-z]{0,3}\d+)(?:\[:\]|[.:)]? ))/
 /** `<a`, `[a` or `link`, after any one-letter mark such as `[i]` or `[i:disabled]`. */
 const KIND = /^(?:\[[^ap](?::(\w+))?\] (?=\w))?([<[]?)(#?[a-z][\w-]*)/i
+/** `@e1`, `[12]` or `[ref_7]` after the name. */
+const LATE_HANDLE = /(?<=^| )(?:(@[a-z]*\d+)\b|\[([a-z_]{0,4}\d+)\])/
 const KEY = /^[ ,[\]()<>/|]*([a-z][\w-]*)?(=|: (?=["'\w]))?/i
 
 /** The element on a line, followed by any options that the line lists. Nothing if the line is plain text. */
@@ -17,26 +19,16 @@ export function parseLine(line: string, depth: number): Described[] | undefined 
   const handle = handles.find(Boolean)
   const body = bare.slice(head.length)
   const attributes = new Map(handle ? [['ref', handle]] : [])
-  if (handle && /^["']/.test(body)) return [{ kind: 'text', name: takeName(body, true)[0], depth, attributes }]
-  const [start, state, bracket, kind = ''] = KIND.exec(body) ?? []
-  if (!start) return undefined
-  if (state) attributes.set(state, 'true')
-
-  let rest = body.slice(start.length)
-  let name = ''
-  if (bracket) {
-    // Markup with no handle is HTML, and a word in brackets with none is prose.
-    if (!handle && (bracket === '<' || !roleOfWord(kind))) return undefined
-    rest = takeAttributes(rest, attributes, bracket === '<' ? '>' : ']')
-  } else if (!(roleOfWord(kind) ?? isMarked(head, kind + rest, depth)) || !/^(?:$|:| +["'[(]| \w+=)/.test(rest))
-    return undefined
-  rest = rest.trimStart()
-  if (bracket === '<') [name, rest] = [rest.replace(/(?:<\/[\w-]+>|\/>)$/, ''), '']
-  else if (/^["']/.test(rest)) [name, rest] = takeName(rest, roleOfWord(kind) === 'text')
-  const text = takeAttributes(rest, attributes, ':').trim()
-  const isBare = !name && attributes.size === 0
+  const parts = handle && /^["']/.test(body) ? nameFirst(body) : kindFirst(body, head, depth, attributes)
+  // Text may start with a number of its own, but hardly with one in brackets.
+  if (!parts) return /^[[@]/.test(head) ? [{ kind: 'text', name: body, depth, attributes }] : undefined
+  const { kind, name, rest } = parts
+  const [late = '', ...lateHandles] = (!handle && LATE_HANDLE.exec(rest)) || []
+  if (late) attributes.set('ref', lateHandles.find(Boolean) ?? '')
+  const text = takeAttributes(rest.replace(late, ''), attributes, ':').trim()
   // Any page may have a line such as "Search" or "Status: open".
-  if (isBare && line === bare && (depth === 0 || kind !== kind.toLowerCase())) return undefined
+  const isBare = !name && attributes.size === 0 && line === bare
+  if (isBare && (depth === 0 || kind !== kind.toLowerCase())) return undefined
 
   const element = { kind, name: name || text, depth, attributes }
   const options = optionsIn(attributes.get('options') ?? '', depth + 1)
@@ -47,9 +39,45 @@ export function parseLine(line: string, depth: number): Described[] | undefined 
   return [element, ...options]
 }
 
+interface Parts {
+  kind: string
+  name: string
+  /** The attributes that follow the name. */
+  rest: string
+}
+
+/** `"Some text"` or `"Go on" (link)`. */
+function nameFirst(body: string): Parts {
+  const [name, rest] = takeName(body, true)
+  const word = /^ *[[(<]?(\w+)/.exec(rest)?.[1] ?? ''
+  return { kind: roleOfWord(word) ? word : 'text', name, rest }
+}
+
+/** `link "Go on"`, `link Go on`, `[a] "Go on"` or `<a>Go on</a>`. */
+function kindFirst(body: string, head: string, depth: number, attributes: Map<string, string>): Parts | undefined {
+  const [start, state, bracket, kind = ''] = KIND.exec(body) ?? []
+  if (!start) return undefined
+  const role = roleOfWord(kind)
+  let rest = body.slice(start.length)
+  if (bracket) {
+    // Markup with no handle is HTML, and a word in brackets with none is prose or a link in Markdown.
+    if (!head && (bracket === '<' || !role || rest.startsWith(']('))) return undefined
+    rest = takeAttributes(rest, attributes, bracket === '<' ? '>' : ']')
+  } else if (!(role ?? isMarked(head, kind + rest, depth))) return undefined
+  if (state) attributes.set(state, 'true')
+  if (bracket === '<') return { kind, name: rest.replace(/(?:<\/[\w-]+>|\/>)$/, ''), rest: '' }
+  if (/^:? *["']/.test(rest)) {
+    const [name, tail] = takeName(rest.replace(/^:? */, ''), role === 'text')
+    return { kind, name, rest: tail }
+  }
+  if (/^(?:$|:| +[[(@]| [\w-]+=)/.test(rest)) return { kind, name: '', rest }
+  const isListed = /^[[@]/.test(head) && role && (bracket || (kind === kind.toLowerCase() && kind.length > 1))
+  return isListed && rest.startsWith(' ') ? { kind, name: rest, rest: '' } : undefined
+}
+
 /** Whether a line whose first word is no role that we know is an element all the same, and not text such as "32 results". */
 function isMarked(handle: string, body: string, depth: number): boolean {
-  if (!/^#?\d/.test(handle)) return handle !== ''
+  if (!/^#?\d/.test(handle)) return handle !== '' && /^[\w-]+(?:$| ["'[])/.test(body)
   return depth > 0 && /^[A-Z]\w*$|^\w+ ["']/.test(body)
 }
 
@@ -57,7 +85,7 @@ function isMarked(handle: string, body: string, depth: number): boolean {
 function takeName(text: string, isAll = false): [name: string, rest: string] {
   const quote = text.charAt(0)
   const closing = new RegExp(
-    `(?<!(?<!\\\\)\\\\)${quote}(?=$|[*,:\\])>]| *[[(/]| [\\w-]+=| [a-z]+(?: [a-z]+){0,3}(?:$| [\\w-]+=))`,
+    `(?<!(?<!\\\\)\\\\)${quote}(?=$|[*,:\\])>]| {0,3}(?:[[(/@<→]|->)| [\\w-]+=| [a-z]+(?: [a-z]+){0,3}(?:$| [\\w-]+=))`,
   )
   const end = isAll && text.endsWith(quote) ? text.length - 2 : text.slice(1).search(closing)
   if (end < 0) return [text.slice(1), '']

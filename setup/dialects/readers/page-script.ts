@@ -9,7 +9,7 @@ export const PAGE_SCRIPT = `(${String(writePage)
 /** The script's value within a server's answer. Empty if it is not there. */
 export function scriptedHtmlIn(answer: string): string {
   // The value has no character that JSON must escape, though some encoders escape others.
-  const text = answer.replaceAll(/\\+u([\da-f]{4})|\\+(\/)/gi, (_, code?: string) =>
+  const text = answer.replaceAll(/\\{1,8}(?:u([\da-f]{4})|\/)/gi, (_, code?: string) =>
     code ? String.fromCharCode(Number.parseInt(code, 16)) : '/',
   )
   // An answer may repeat the script, in which no address follows these words.

@@ -8,7 +8,7 @@ import { readMarkdown } from './markdown.ts'
 import { scriptedHtmlIn } from './page-script.ts'
 import { readPlainText } from './plain-text.ts'
 import type { Address, Reader } from './reader.ts'
-import { unwrap } from './unwrap.ts'
+import { type Layer, layersOf } from './unwrap.ts'
 
 export { mergeViews } from './merge.ts'
 export { PAGE_SCRIPT } from './page-script.ts'
@@ -21,27 +21,33 @@ export type ReaderId = (typeof READER_IDS)[number]
 
 export const READERS: Record<ReaderId, Reader> = {
   script: {
-    ...reader(['css', 'xpath', 'text'], readHtml, (answer) => ({ text: scriptedHtmlIn(answer) })),
+    ...reader(['css', 'xpath', 'text'], readHtml, ({ text }) => [{ text: scriptedHtmlIn(text) }]),
     prepare: loadHtmlLibraries,
   },
   aria: reader(['ref', 'text'], readAria),
-  json: reader(['ref', 'index', 'css', 'xpath', 'text'], readJson),
+  // What looks like an envelope may be a list of elements with a long text among them.
+  json: reader(['ref', 'index', 'css', 'xpath', 'text'], readJson, layersOf),
   list: reader(['ref', 'index', 'css', 'text'], readList),
   html: { ...reader(['css', 'xpath', 'ref', 'index', 'text'], readHtml), prepare: loadHtmlLibraries },
   markdown: reader(['css', 'text'], readMarkdown),
   text: reader(['text'], readPlainText),
 }
 
-function reader(addresses: Address[], read: Reader['read'], open = unwrap): Reader {
+function reader(addresses: Address[], read: Reader['read'], open = innermost): Reader {
   return {
     addresses,
     read(answer, address) {
-      const { text, url } = open(answer)
-      const page = read(text, address)
-      if (!page) return undefined
-      return { ...page, url: page.url ?? url, nodes: address === 'text' ? addressedByText(page) : page.nodes }
+      for (const { text, url } of open({ text: answer })) {
+        const page = read(text, address)
+        if (page) return { url: page.url ?? url, nodes: address === 'text' ? addressedByText(page) : page.nodes }
+      }
+      return undefined
     },
   }
+}
+
+function innermost(answer: Layer): Layer[] {
+  return layersOf(answer).slice(0, 1)
 }
 
 function addressedByText({ nodes }: Snapshot): Snapshot['nodes'] {

@@ -1,16 +1,20 @@
-import { isJson, parseJson } from '../../base/loose-json.ts'
+import { parseJson } from '../../base/loose-json.ts'
 
 /** A server's own words come first and are short, so a page is looked for only near the start. */
 const PREAMBLE = 2000
 const URL_LINE = /^[-*# ]*(?:page |current )?url\**:\** *(\w+:\S+)/im
 
-/** The page within an answer, taken out of any code fence, JSON string or JSON envelope, and its address if given. */
-export function unwrap(answer: string): { text: string; url?: string } {
-  const url = URL_LINE.exec(answer.slice(0, PREAMBLE))?.[1]
-  const inner = fenced(answer) ?? enveloped(answer)
-  if (!inner) return { text: answer, url }
-  const page = unwrap(inner.text)
-  return { text: page.text, url: page.url ?? inner.url ?? url }
+export interface Layer {
+  text: string
+  /** The page's address, if this layer or one around it gives that. */
+  url?: string
+}
+
+/** An answer and what each code fence, JSON string or JSON envelope in it holds, the innermost first. */
+export function layersOf({ text, url: given }: Layer): Layer[] {
+  const url = given ?? URL_LINE.exec(text.slice(0, PREAMBLE))?.[1]
+  const inner = fenced(text) ?? enveloped(text)
+  return [...(inner ? layersOf({ text: inner.text, url: inner.url ?? url }) : []), { text, url }]
 }
 
 /** The longest JSON value that starts a line or follows a colon, and ends a line, if it is the bulk of the text. */
@@ -40,7 +44,7 @@ function endOfJson(text: string, start: number): number {
   return text.length
 }
 
-function fenced(text: string): { text: string; url?: string } | undefined {
+function fenced(text: string): Layer | undefined {
   const opening = /^```(\w*)\n/m.exec(text.slice(0, PREAMBLE))
   if (!opening) return undefined
   const start = opening.index + opening[0].length
@@ -50,13 +54,12 @@ function fenced(text: string): { text: string; url?: string } | undefined {
   return opening[1] === 'yaml' || body.length >= text.length / 2 ? { text: body } : undefined
 }
 
-function enveloped(text: string): { text: string; url?: string } | undefined {
+function enveloped(text: string): Layer | undefined {
   const value = jsonIn(text)
   if (typeof value === 'string') return { text: value }
   const fields = fieldsOf(value, 4)
   const longest = fields.reduce((best, [, field]) => (field.length > best.length ? field : best), '')
-  // A list of elements may have a long text among them, and is no envelope.
-  if (!/[\n<{]/.test(longest) || hasElements(value, 4)) return undefined
+  if (!/[\n<{]/.test(longest)) return undefined
   return { text: longest, url: fields.find(([key]) => /^(?:page_?|current_?)?url$/i.test(key))?.[1] }
 }
 
@@ -65,10 +68,4 @@ function fieldsOf(value: unknown, levels: number): [key: string, text: string][]
   return Object.entries(value).flatMap(([key, field]): [string, string][] =>
     typeof field === 'string' ? [[key, field]] : fieldsOf(field, levels - 1),
   )
-}
-
-function hasElements(value: unknown, levels: number): boolean {
-  if (levels === 0 || typeof value !== 'object' || value === null) return false
-  if (isJson(value) && ['role', 'tag', 'tagName', 'selector', 'children'].some((key) => key in value)) return levels < 4
-  return Object.values(value).some((field) => hasElements(field, levels - 1))
 }

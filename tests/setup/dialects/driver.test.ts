@@ -114,7 +114,7 @@ test('what the stack did not show leaves the playbook stuck, and what it lacks i
     new Stuck('the page shows no button Pay', { wanted: 'Pay' }),
   )
   await expect(page.click({ name: 'Large' })).rejects.toThrow(
-    new Stuck('the stack gave no reference for the option "Large"'),
+    new Stuck('the stack gave no reference for the option "Large"', { wanted: 'Large' }),
   )
   await expect(page.screenshot()).rejects.toThrow(Stuck)
   await expect(page.hover({ name: 'Send' })).rejects.toThrow(Unsupported)
