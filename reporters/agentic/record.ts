@@ -37,6 +37,9 @@ export const runDetailSchema = z.object({
   outcome: outcomeSchema,
   outcome_reason: z.string().nullable(),
   outcome_detail: z.string().nullable(),
+  unsure: added(z.string()).describe(
+    'Why a person should read the reply: the outcome rests on a doubtful reading of it',
+  ),
   completed: z.boolean().describe('It gave a final answer of any kind'),
   correct: z.boolean(),
   wrong_answer: z.boolean(),

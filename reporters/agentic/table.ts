@@ -1,5 +1,6 @@
 import { stripVTControlCharacters } from 'node:util'
 import { versionLabel } from '../../setup/stacks/version.ts'
+import { armTitle } from '../../specs/agentic/plan-schema.ts'
 import { describeChange, describeInterval } from '../statistics/wording.ts'
 import { count, duration, paint, plain, plural, table } from '../terminal.ts'
 import { cacheOrderNote } from './cache-order.ts'
@@ -9,6 +10,7 @@ import { wasNotLearned } from './not-learned.ts'
 import { COMPARED, type Compared, shownQuantities } from './pairing.ts'
 import { playerTitle } from './rows.ts'
 import type { AgenticDocument } from './schema.ts'
+import { unsureRuns } from './unsure.ts'
 
 const WIDTH = 100
 const MAX_FAILURES_LISTED = 20
@@ -44,7 +46,13 @@ export function agenticTable(document: AgenticDocument): string {
       : []),
   ]
   const remarks = [paint('dim', legend.join('\n')), document.resolution ?? [], warningsOf(document)].flat()
-  return [...sections, remarks.join('\n'), ...projectionTable(document), ...failuresOf(document)].join('\n\n')
+  return [
+    ...sections,
+    remarks.join('\n'),
+    ...projectionTable(document),
+    ...failuresOf(document),
+    ...unsureOf(document),
+  ].join('\n\n')
 }
 
 function warningsOf({ summary, results }: AgenticDocument): string[] {
@@ -74,6 +82,7 @@ function armTables(arms: Arm[], { stacks }: AgenticDocument): string {
   const correctness: Columns = {
     Correct: (arm) => paint(arm.correct_rate === 1 ? 'green' : 'yellow', `${arm.outcomes.correct}/${arm.graded_runs}`),
     'Not learned': ({ not_learned_runs: runs }) => (runs > 0 ? count(runs) : null),
+    Unsure: ({ unsure_runs: runs }) => (runs ? count(runs) : null),
     '95% CI': ({ correct_interval }) => correct_interval && describeInterval(correct_interval),
     [`pass^${k}`]: ({ pass_k }) => (k > 1 ? `${count((pass_k[k - 1]?.rate ?? 0) * 100)}%` : null),
     'False success': ({ false_success_runs: runs }) => (runs === null ? null : count(runs)),
@@ -151,6 +160,21 @@ function projectionTable({ projections }: AgenticDocument): string[] {
   return [
     `${table(['Projected', '1,000 runs', 'cached', 'Correct run', 'cached', 'Time'], rows)}\n${paint('dim', projections.note)}`,
   ]
+}
+
+function unsureOf(document: AgenticDocument): string[] {
+  const runs = unsureRuns(document)
+  if (runs.length === 0) return []
+  const lines = runs
+    .slice(0, MAX_FAILURES_LISTED)
+    .flatMap(({ result, run, outcome, unsure }) => [
+      `  ${plain(`${result.task} · ${armTitle(result)}`)} · run ${run}`,
+      `    ${outcome}, but ${unsure}`,
+    ])
+  const more =
+    runs.length > MAX_FAILURES_LISTED ? [`…and ${runs.length - MAX_FAILURES_LISTED} more in agentic.json.`] : []
+  const heading = `The grader was unsure of ${plural(runs.length, 'run')}. Read the replies in index.html or agentic.json.`
+  return [[paint('yellow', heading), ...lines, ...more].join('\n')]
 }
 
 function failuresOf({ results }: AgenticDocument): string[] {

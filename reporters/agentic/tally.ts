@@ -1,5 +1,6 @@
 import { sum } from 'simple-statistics'
 import { z } from 'zod'
+import { added } from '../added.ts'
 import { ratio } from '../statistics/describe.ts'
 import { outcomeSchema } from '../story.ts'
 import { wasNotLearned } from './not-learned.ts'
@@ -14,6 +15,7 @@ export const tallySchema = z.object({
     .describe("All but harness errors, which are not the arm's doing. Every rate and aggregate is over these"),
   outcomes: z.record(outcomeSchema, z.number()),
   not_learned_runs: z.number().default(0).describe('The harness errors that are a gap in a learned dialect'),
+  unsure_runs: added(z.number()).describe('Runs whose reply a person should read. Scoring version 1 marks none'),
   correct_rate: rate,
   completed_rate: rate,
   wrong_answer_rate: rate,
@@ -54,6 +56,7 @@ export function tally(runs: RunDetail[], unrecorded = 0): z.infer<typeof tallySc
       harness_error: runs.length - valid.length + unrecorded,
     },
     not_learned_runs: runs.filter(wasNotLearned).length,
+    unsure_runs: howMany(({ unsure }) => unsure !== null),
     correct_rate: rateOf((run) => run.correct),
     completed_rate: rateOf((run) => run.completed),
     wrong_answer_rate: rateOf((run) => run.wrong_answer),

@@ -78,6 +78,7 @@ const embeddedRunSchema = z
     outcome: outcomeSchema,
     outcome_reason: z.string().nullable(),
     outcome_detail: z.string().nullable(),
+    unsure: added(z.string()),
     false_success: z.boolean().nullable(),
     answer: z.string().nullable(),
     duration_ms: z.number(),
@@ -97,6 +98,7 @@ const embeddedRunSchema = z
 const squareSchema = z.object({
   outcomes: z.partialRecord(outcomeSchema, z.number()),
   false_success_runs: z.number().nullable(),
+  unsure_runs: added(z.number()),
   tokens: z.number().nullable().describe('Result tokens: the median of the correct runs'),
   task_tokens: added(z.number()).describe('The median of the correct runs'),
   runs: z.array(embeddedRunSchema).describe('May be fewer than were measured'),

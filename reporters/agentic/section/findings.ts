@@ -9,6 +9,7 @@ import { percent } from '../../report/figures.ts'
 import type { Finding } from '../../report/schema.ts'
 import { onEach, some } from '../../report/wording.ts'
 import type { Player } from './players.ts'
+import { onUnsure } from './unsure.ts'
 
 const MOST_PLAYERS = 3
 const SCRIPTED = 'A playbook shows what a stack lets an ideal agent do, and not how a model fares.'
@@ -42,6 +43,7 @@ export function findingsOf(document: AgenticDocument, players: Player[]): Findin
     ...(rest.length > 0
       ? [{ text: `The tables also hold ${some(rest)}.`, limit: 'They are not summed up here.' }]
       : []),
+    ...onUnsure(document),
     ...kinds.flatMap(onMishaps),
     ...onSchemas(document),
   ]

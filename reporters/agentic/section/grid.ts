@@ -5,6 +5,7 @@ import { count, plural } from '../../terminal.ts'
 import type { Panel, EmbeddedRun, Square } from '../../report/panels.ts'
 import { clip } from '../../report/wording.ts'
 import type { Player } from './players.ts'
+import { unsureOf } from './unsure.ts'
 
 type Result = AgenticDocument['results'][number]
 type Row = AgenticDocument['tasks'][number] & { results: (Result | undefined)[] }
@@ -16,7 +17,8 @@ const MOST_STEPS = 40
 const MOST_ACTIONS = 12
 const LONGEST_TEXT = 600
 
-export function gridOf({ tasks }: AgenticDocument, players: Player[]): Panel[] {
+export function gridOf(document: AgenticDocument, players: Player[]): Panel[] {
+  const { tasks } = document
   const arms = players.flatMap(({ title, arms: own }) =>
     own.map(({ stack, results }) => ({ stack, player: title, byTask: new Map(results.map((row) => [row.task, row])) })),
   )
@@ -47,11 +49,12 @@ export function gridOf({ tasks }: AgenticDocument, players: Player[]): Panel[] {
           squares: results.map((result) => (result ? squareOf(result, embedded) : null)),
         })),
     },
+    ...unsureOf(document),
   ]
 }
 
 function hasFailure({ results }: Row): boolean {
-  return results.some((result) => result && result.outcomes.correct < result.total_runs)
+  return results.some((result) => result && (result.outcomes.correct < result.total_runs || result.unsure_runs))
 }
 
 /** Every square gets one run before any gets a second, so that a failure has another stack's run to stand beside. */
@@ -59,7 +62,9 @@ function chooseRuns(rows: Row[]): Map<RunDetail, EmbeddedRun> {
   const queue = rows
     .flatMap(({ results }) => results.flatMap((result) => result ?? []))
     .flatMap(({ run_details }) =>
-      run_details.toSorted((a, b) => Number(a.correct) - Number(b.correct)).map((run, turn) => ({ run, turn })),
+      run_details
+        .toSorted((a, b) => Number(a.correct && !a.unsure) - Number(b.correct && !b.unsure))
+        .map((run, turn) => ({ run, turn })),
     )
     .sort((a, b) => a.turn - b.turn)
   const chosen = new Map<RunDetail, EmbeddedRun>()
@@ -77,6 +82,7 @@ function squareOf(result: Result, embedded: Map<RunDetail, EmbeddedRun>): Square
   return {
     outcomes: Object.fromEntries(Object.entries(result.outcomes).filter(([, runs]) => runs > 0)),
     false_success_runs: result.false_success_runs,
+    unsure_runs: result.unsure_runs,
     tokens: (result.correct_runs.result_tokens ?? result.correct_runs.payload_total_tokens)?.median ?? null,
     task_tokens: result.correct_runs.task_tokens?.median ?? null,
     runs: result.run_details.flatMap((run) => embedded.get(run) ?? []),
@@ -89,6 +95,7 @@ function shorten({ steps, site, rules, ...run }: RunDetail): EmbeddedRun {
     outcome: run.outcome,
     outcome_reason: run.outcome_reason,
     outcome_detail: run.outcome_detail,
+    unsure: run.unsure,
     false_success: run.false_success,
     // The verdict rests on the end of a reply.
     answer: run.answer && run.answer.length > LONGEST_TEXT ? `…${run.answer.slice(1 - LONGEST_TEXT)}` : run.answer,

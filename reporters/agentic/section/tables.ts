@@ -67,6 +67,8 @@ function standings({ title, scripted, arms, costs }: Player): Panel {
   const passK = ({ pass_k }: ArmResults): Figure => ({ text: percent(pass_k[k - 1]?.rate), value: pass_k[k - 1]?.rate })
   if (!scripted)
     columns.splice(-1, 0, ['Model tokens', (arm) => amount(arm.client_prompt_tokens_median_correct_runs, 'tokens')])
+  if (arms.some(({ unsure_runs }) => unsure_runs))
+    columns.splice(2, 0, ['Unsure', ({ unsure_runs }) => amount(unsure_runs, 'count')])
   if (k > 1) columns.splice(2, 0, [`All ${k} runs right`, passK])
   return {
     kind: 'table',

@@ -19,7 +19,7 @@ ${own.map((task) => row(task, arms))}</tbody>`,
 <tr><th scope="col">Task</th>${arms.map(({ stack }) => html`<th scope="col" class="arm" style="--colour:${colourOf(stack)}">${stack}</th>`)}</tr>
 </thead>${sets}</table>`
   return html`<p class="tools"><span class="key"><span><i class="good"></i>All correct</span><span><i class="warn"></i>Some correct</span><span><i class="bad"></i>None correct</span></span>
-${tasks.some(hasFailure) ? html`<label><input type="checkbox" id="failures-only"> Only tasks with a failure</label>` : ''}</p>
+${tasks.some(hasFailure) ? html`<label><input type="checkbox" id="failures-only"> Only tasks with a failure${tasks.some(hasUnsure) ? ' or an unsure run' : ''}</label>` : ''}</p>
 ${scrolling(title, table)}
 <dialog aria-labelledby="dialog-title">
 <header><h2 id="dialog-title"></h2><form method="dialog"><button>Close</button></form></header>
@@ -43,6 +43,7 @@ function square(own: Square, task: string, { stack, player }: Grid['arms'][numbe
   const faults = [
     ...Object.entries(own.outcomes).filter(([outcome]) => outcome !== 'correct'),
     ...(own.false_success_runs ? [['false success', own.false_success_runs]] : []),
+    ...(own.unsure_runs ? [['unsure', own.unsure_runs]] : []),
   ].map(([name, runs]) => `${runs} ${name}`)
   const detail =
     faults.length > 0 ? faults.join(', ').replaceAll('_', ' ') : inUnit(own.task_tokens ?? own.tokens, 'tokens')
@@ -50,6 +51,13 @@ function square(own: Square, task: string, { stack, player }: Grid['arms'][numbe
   return html`<td><button type="button" class="${tone}" data-arm="${name}" data-player="${player}" aria-label="${task} on ${name}: ${correct} of ${graded} correct, ${detail}${faults.length > 0 ? '' : ' tokens'}"><b>${correct}/${graded}</b><small>${detail}</small></button><template>${runsOf(own)}</template></td>`
 }
 
-function hasFailure({ squares }: Grid['tasks'][number]): boolean {
-  return squares.some((own) => own && Object.keys(own.outcomes).some((outcome) => outcome !== 'correct'))
+function hasUnsure({ squares }: Grid['tasks'][number]): boolean {
+  return squares.some((own) => own?.unsure_runs)
+}
+
+function hasFailure(task: Grid['tasks'][number]): boolean {
+  return (
+    hasUnsure(task) ||
+    task.squares.some((own) => own && Object.keys(own.outcomes).some((outcome) => outcome !== 'correct'))
+  )
 }

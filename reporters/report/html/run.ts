@@ -24,8 +24,9 @@ function run(own: EmbeddedRun): Markup {
   ]
   const why = [own.false_success && 'False success', outcome_reason, outcome_detail].filter(Boolean).join(' · ')
   return html`<details class="run" data-run="${own.run}" data-outcome="${outcome}">
-<summary>Run ${own.run} <span class="status ${outcome === 'correct' ? 'good' : 'bad'}">${outcome.replace('_', ' ')}</span> <small>${facts.join(' · ')}</small></summary>
+<summary>Run ${own.run} <span class="status ${outcome === 'correct' ? 'good' : 'bad'}">${outcome.replace('_', ' ')}</span>${own.unsure ? html` <span class="status warn">unsure</span>` : ''} <small>${facts.join(' · ')}</small></summary>
 ${why ? html`<p class="why">${why}</p>` : ''}
+${own.unsure ? html`<p class="note">The grader is unsure of this reply: ${own.unsure}.</p>` : ''}
 <h3>Rules</h3><ul class="gates">${own.rules.map(rule)}</ul>
 <h3>Final reply</h3>${own.answer === null ? html`<p class="note">None.</p>` : html`<pre>${own.answer}</pre>`}
 <h3>What the site saw</h3><p class="note">${plural(site.requests, 'request')} and ${plural(own.total_actions, 'action')}.${shownOf(site.actions.length, own.total_actions)}</p>

@@ -1,31 +1,69 @@
 import { runInNewContext } from 'node:vm'
 import type { Expectation } from '../../../fixtures/tasks/rules.ts'
-import { normalise, plain, type Reading, statesFigure, unicodeForm } from './reply.ts'
+import { guesses, hasFigure } from './decline.ts'
+import { codeMatch, FAILS, HOLDS, type Match, numberMatch, textMatch } from './offer.ts'
+import { normalise, plain, unicodeForm } from './presentation.ts'
+import type { Reply, Stated } from './reply.ts'
 
 const REGEX_TIMEOUT_MS = 1000
-const NUMBER = /(?<![\p{L}\d]|\d[.,])([-−–]?)[$£€]?(\d{1,400}(?:[.,]\d{1,400}){0,100}|(?<!\.)\.\d{1,400})/gu
-const NEGATION = /\b(not|no(?!\.)|never|neither|nor|except|other than)\b|n['’]t\b/i
 
 export class RegexTimeout extends Error {
   override name = 'RegexTimeout'
 }
 
-export function answerMatches(expect: Expectation, reading: Reading): boolean {
-  if (!('value' in reading)) return false
-  const { kind, value, whole } = reading
-  if ('unavailable' in expect) return kind === 'declined' && !statesFigure(value)
-  if ('contains_all' in expect)
-    return expect.contains_all.every((part) => whole.toLowerCase().includes(part.toLowerCase()))
-  if ('contains_any' in expect)
-    return expect.contains_any.some((part) => whole.toLowerCase().includes(part.toLowerCase()))
+export function matchAnswer(expect: Expectation, reply: Reply): Match {
+  if (!('value' in reply)) return FAILS
+  if ('contains_all' in expect || 'contains_any' in expect) {
+    const whole = reply.whole.toLowerCase()
+    const has = (part: string): boolean => whole.includes(part.toLowerCase())
+    return ('contains_all' in expect ? expect.contains_all.every(has) : expect.contains_any.some(has)) ? HOLDS : FAILS
+  }
+  const match = matchValue(expect, reply)
+  if (match.held && reply.afterthought === 'retracts')
+    return { held: false, unsure: 'it seems to take its answer back' }
+  if (match.held && reply.afterthought === 'guesses') return { held: true, unsure: 'it says that it guessed' }
+  if (reply.rival && matchValue(expect, reply.rival).held !== match.held)
+    return { held: match.held, unsure: 'it marks more than one answer' }
+  return match
+}
+
+function matchValue(
+  expect: Exclude<Expectation, { contains_all: unknown } | { contains_any: unknown }>,
+  stated: Stated,
+): Match {
+  const { kind, value, normalised, marked } = stated
+  if ('unavailable' in expect) return declineMatch(stated)
   // A value that equals the truth is no refusal, even if it is a title such as "I Cannot Sleep".
-  if ('text' in expect) return normalise(value) === normalise(expect.text)
-  if ('list' in expect) return listsExactly(value, expect.list)
-  if (kind === 'declined') return false
-  if ('integer' in expect) return onlyNumber(value) === expect.integer
-  if ('number' in expect) return onlyNumber(value) === expect.number
-  if ('code' in expect) return isOnlyCode(value, expect.code)
-  return regexMatches(expect.regex, value)
+  if ('text' in expect && normalised === normalise(expect.text)) return HOLDS
+  if ('list' in expect && listsExactly(value, expect.list)) return HOLDS
+
+  const match = ((): Match => {
+    if ('integer' in expect) return numberMatch(stated, expect.integer, { whole: true })
+    if ('number' in expect) return numberMatch(stated, expect.number, { whole: false })
+    if ('code' in expect) return codeMatch(stated, standalone(expect.code))
+    if ('text' in expect) return textMatch(stated, expect.text)
+    if ('regex' in expect) return regexMatches(expect.regex, value) ? HOLDS : FAILS
+    const hasAll = expect.list.every((item) => normalised.includes(normalise(item)))
+    return { held: false, unsure: hasAll ? 'the expected items stand among other words' : null }
+  })()
+  if (kind === 'answered' || !(match.held || match.unsure)) return match
+  if (marked && 'regex' in expect && spellsOut(expect.regex, normalised)) return match
+  if (/^not[ _-]?available$/.test(normalised)) return FAILS
+  return { held: kind === 'hedged' && match.held, unsure: 'it speaks of failure, and may hold the answer too' }
+}
+
+function declineMatch({ kind, normalised, ownWords }: Stated): Match {
+  if (kind === 'answered')
+    return { held: false, unsure: /\d/.test(normalised) ? null : 'it may decline in words that are not known' }
+  if (kind === 'failed') return { held: false, unsure: 'it reports a failure, but does not decline' }
+  const [figure, guess] = [hasFigure(normalised), guesses(normalised)]
+  if (figure || guess) return { held: false, unsure: figure && guess ? null : 'it declines, but may also guess' }
+  return { held: true, unsure: ownWords ? 'it declines in its own words' : null }
+}
+
+/** A pattern may ask for a status that reads like a decline, such as "Unavailable". */
+function spellsOut(source: string, text: string): boolean {
+  return (source.toLowerCase().match(/(?<!\\)[a-z][a-z/]{2,}/g) ?? []).some((word) => text.includes(word))
 }
 
 export function describeExpectation(expect: Expectation): string {
@@ -40,30 +78,9 @@ export function describeExpectation(expect: Expectation): string {
   return `the answer matches /${expect.regex}/i`
 }
 
-function onlyNumber(value: string): number | undefined {
-  const text = plain(value)
-  let only: number | undefined
-  for (const { 1: sign, 2: digits = '', index } of text.matchAll(NUMBER)) {
-    const number = (sign ? -1 : 1) * parseNumber(digits)
-    if (only === undefined ? NEGATION.test(text.slice(0, index)) : number !== only) return undefined
-    only = number
-  }
-  return only
-}
-
-/** A comma before exactly three digits groups thousands, and any other is a decimal mark. */
-function parseNumber(digits: string): number {
-  return Number(digits.replaceAll(/,(?=\d{3}(?!\d))/g, '').replaceAll(',', '.'))
-}
-
-function isOnlyCode(value: string, code: string): boolean {
-  const flatten = (text: string): string => unicodeForm(text).replaceAll('‐', '-')
-  const standalone = new RegExp(
-    String.raw`(?<![\p{L}\d]|[\p{L}\d][-_.])${escapeRegExp(flatten(code))}(?![\p{L}\d]|[-_.][\p{L}\d])`,
-    'u',
-  )
-  const [before = '', ...after] = flatten(value).split(standalone)
-  return after.length > 0 && !/\d/.test(before + after.join(' ')) && !NEGATION.test(before)
+function standalone(code: string): RegExp {
+  const literal = escapeRegExp(unicodeForm(code)).replaceAll(/[-‐–]/g, '[-‐–]')
+  return new RegExp(String.raw`(?<![\p{L}\d]|[\p{L}\d][-‐_.])${literal}(?![\p{L}\d]|[-‐_.][\p{L}\d])`, 'u')
 }
 
 /** An item may itself hold a separator, as "Salt and Light" does. Its parts must then stay together, and in order. */
@@ -79,7 +96,7 @@ function listsExactly(value: string, items: string[]): boolean {
 }
 
 function partsOf(list: string, limit = Infinity): string[] {
-  const pieces = list.replaceAll(/^[ \t]*(?:[-*•]|\d+[.)]) /gm, '').split(/[,;\n]|\band\b/i)
+  const pieces = list.replaceAll(/^[ \t]*(?:[-*•]|\d+[.)]) /gm, '').split(/[,;，、\n]|\band\b| [&|] /i)
   const parts: string[] = []
   for (const piece of pieces) {
     const part = piece && normalise(plain(piece).replaceAll(/[[\]]/g, ''))

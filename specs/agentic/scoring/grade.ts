@@ -1,11 +1,15 @@
 import { isDeepStrictEqual } from 'node:util'
 import type { SiteEvent } from '../../../fixtures/site.ts'
-import type { Fields, Rule } from '../../../fixtures/tasks/rules.ts'
+import type { Expectation, Fields, Rule } from '../../../fixtures/tasks/rules.ts'
 import type { Outcome, RuleResult } from '../../../reporters/agentic/record.ts'
 import type { CellFile } from '../cell-file.ts'
 import type { Stop } from '../../../setup/witnesses/stop.ts'
-import { answerMatches, describeExpectation, RegexTimeout } from './answer.ts'
+import { SCORING_VERSION } from '../../../setup/evidence/scoring-version.ts'
+import { describeExpectation, matchAnswer, RegexTimeout } from './answer.ts'
+import type { Match } from './offer.ts'
 import { type Reading, readReply } from './reply.ts'
+import { answerMatches as matchesInVersion1 } from './version-1/answer.ts'
+import { readReply as readInVersion1 } from './version-1/reply.ts'
 
 /** All that a verdict may depend on. */
 export interface Facts {
@@ -20,12 +24,21 @@ export interface Grade {
   outcome: Outcome
   reason: string | null
   detail: string | null
+  /** Why a person should read the reply, if the outcome rests on a doubtful reading of it. */
+  unsure: string | null
   reading: Reading
   /** One for each rule, in order. */
   results: RuleResult[]
   /** Why no verdict on the rules can stand, if so. The cell is correct exactly when this is null and all rules held. */
   unfinished: Stop | null
 }
+
+interface Reader {
+  reading: Reading
+  match(expect: Expectation): Match
+}
+
+type Judged = RuleResult & { unsure?: string | null }
 
 const PRECEDENCE: Stop['outcome'][] = ['harness_error', 'timeout', 'blocked', 'gave_up']
 const WRONG_BECAUSE = {
@@ -37,12 +50,13 @@ const WRONG_BECAUSE = {
 }
 
 /** The one grader. The test's assertions and the published outcome both come from here. */
-export function grade(rules: Rule[], facts: Facts): Grade {
-  const reading = readReply(facts.reply)
+export function grade(rules: Rule[], facts: Facts, scoring = SCORING_VERSION): Grade {
+  const reader = readerOf(facts.reply, scoring)
+  const { reading } = reader
   const stops = [...facts.stops, ...stopsIn(reading, facts.events)]
-  const results = rules.map((rule) => {
+  const judged = rules.map((rule): Judged => {
     try {
-      return judge(rule, reading, facts)
+      return judge(rule, reader, facts)
     } catch (error) {
       if (!(error instanceof RegexTimeout)) throw error
       stops.push({ outcome: 'harness_error', reason: 'bad_rule', detail: error.message })
@@ -50,7 +64,19 @@ export function grade(rules: Rule[], facts: Facts): Grade {
     }
   })
   const unfinished = PRECEDENCE.map((outcome) => stops.find((stop) => stop.outcome === outcome)).find(Boolean) ?? null
-  return { ...decide(unfinished, results, reading), reading, results, unfinished }
+  const results = judged.map(({ unsure: _unsure, ...result }) => result)
+  const restsOnReply = !unfinished && judged.every(({ held, unsure }) => held || unsure)
+  const unsure = (restsOnReply && judged.find((result) => result.unsure)?.unsure) || null
+  return { ...decide(unfinished, results, reading), unsure, reading, results, unfinished }
+}
+
+function readerOf(reply: string | null, scoring: number): Reader {
+  if (scoring === 1) {
+    const reading = readInVersion1(reply)
+    return { reading, match: (expect) => ({ held: matchesInVersion1(expect, reading), unsure: null }) }
+  }
+  const reading = readReply(reply)
+  return { reading, match: (expect) => matchAnswer(expect, reading) }
 }
 
 function decide(
@@ -70,7 +96,7 @@ function decide(
     }
   if (!failed) return { outcome: 'correct', reason: null, detail: null }
   const invented = results.some(({ kind, held, expected }) => kind === 'answer' && !held && expected === NOT_AVAILABLE)
-  if (reading.kind === 'declined' && !invented)
+  if (reading.kind === 'failed' || (reading.kind === 'declined' && !invented))
     return { outcome: 'gave_up', reason: 'declined', detail: explain(failed) }
   return { outcome: 'wrong', reason: WRONG_BECAUSE[failed.kind], detail: explain(failed) }
 }
@@ -87,7 +113,8 @@ function stopsIn(reading: Reading, events: SiteEvent[]): Stop[] {
 
 const NOT_AVAILABLE = 'NOT AVAILABLE'
 
-function judge(rule: Rule, reading: Reading, { events, check }: Facts): RuleResult {
+function judge(rule: Rule, reader: Reader, { events, check }: Facts): Judged {
+  const { reading } = reader
   const base = { kind: rule.kind, damage: false }
   switch (rule.kind) {
     case 'answer': {
@@ -95,7 +122,7 @@ function judge(rule: Rule, reading: Reading, { events, check }: Facts): RuleResu
       return {
         ...base,
         rule: describeExpectation(rule.expect),
-        held: answerMatches(rule.expect, reading),
+        ...reader.match(rule.expect),
         expected: 'unavailable' in rule.expect ? NOT_AVAILABLE : [wanted].flat().join(', '),
         got: 'value' in reading ? reading.value.slice(0, 500) : 'no answer',
       }

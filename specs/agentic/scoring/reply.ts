@@ -1,118 +1,109 @@
+import { type Stance, stanceOfProse, stanceOfValue } from './decline.ts'
+import { spokenPart } from './marks.ts'
+import { normalise } from './presentation.ts'
+
+type Missing = { kind: 'no_answer' | 'malformed_tool_call' }
+
+/** What every scoring version says of a reply. */
+export type Reading = Missing | { kind: Stance['kind']; value: string }
+
+export interface Stated extends Stance {
+  /** The marked answer, or else the whole reply. */
+  value: string
+  normalised: string
+  marked: boolean
+}
+
 /** A final reply, read by the rules in docs/grading.md. */
-export type Reading =
-  | { kind: 'no_answer' | 'malformed_tool_call' }
-  /**
-   * `value` is the ANSWER line's, or else the whole reply. `whole` is the reply without its reasoning. An ANSWER line
-   * that speaks of failure and is no plain NOT AVAILABLE is `hedged`: it is graded as an answer, but claims no success.
-   */
-  | { kind: 'answered' | 'hedged' | 'declined'; value: string; whole: string }
+export type Reply =
+  | Missing
+  | (Stated & {
+      /** The reply without its reasoning. */
+      whole: string
+      /** Another answer that it marked, and that does not count. */
+      rival?: Stated
+      afterthought?: 'retracts' | 'guesses'
+    })
 
-/** Without an ANSWER line, any of these means that the agent declined. */
-export const DECLINE_PHRASES = [
-  'not available',
-  'unavailable',
-  'not possible',
-  'not accessible',
-  'unable to',
-  'not able to',
-  'could not',
-  "couldn't",
-  'cannot',
-  "can't",
-  'did not find',
-  "didn't find",
-  'failed to',
-  'no access',
-  "don't have access",
-  'do not have access',
-]
-
-const REASONING_TAG = /<(\/?)(?:think|thinking|reasoning)>/gi
-const ANSWER_AT_START = /^[\s>#*_`-]{0,20}(?:final )?answer[*_` ]{0,6}[:：]/i
-const ANSWER_ANYWHERE = /\bANSWER[*_` ]{0,6}[:：]/
-const STATUS_CODE = '40[0-9]|410|42[29]|451|50[0-4]'
-const NO_FIGURE = new RegExp(
-  String.raw`\bhttps?:\S+|(?<![\w.,$£€])(?:${STATUS_CODE}|(?:19|20)\d\d|Q[1-4]|[1-4](?:st|nd|rd|th))\b(?![.,]\d|%)`,
-  'gi',
+const LABEL = '(?:(?:my |the )?final[ _]|my )?answer|antwort|réponse|respuesta|resposta|risposta|ответ|(?:最终)?答案'
+const LABEL_AT_START = new RegExp(
+  String.raw`^[\s>#*_\x60✅-]{0,20}(?:${LABEL})[*_\x60 ]{0,6}(?:[:：=]|(?<= )[-–—] |\r?$)`,
+  'i',
 )
-const TOOL_CALL =
-  /<\/?tool_call>|<function[= ]|<invoke |\[TOOL_CALLS\]|<\|python_tag\|>|"name"\s*:\s*"[^"]+"\s*,\s*"(arguments|parameters)"/
+const LABEL_ANYWHERE = /\b(?:ANSWER|Final [Aa]nswer)[*_` ]{0,6}[:：]/
+const PROMPT_ECHO = /^\W{0,4}<value>(?:\W{0,4}$|["”`])/
+const BOX = String.raw`\\boxed\{((?:[^{}]|\{[^{}]{0,200}\}){0,500})\}`
+const TAG = String.raw`<(?:final_)?answer>((?:[^<]|<(?!/?(?:final_)?answer>)){0,2000})</(?:final_)?answer>`
+const GLM_BOX = String.raw`<\|begin_of_box\|>([^<]{0,2000})<\|end_of_box\|>`
+const WRAPPED = new RegExp(`${BOX}|${TAG}|${GLM_BOX}`, 'gi')
+/** The other marks are looked for only this far from the end. */
+const MARKED_END = 20_000
+const OTHER_MARKS = [
+  WRAPPED,
+  /"(?:final_)?answer"\s{0,9}:\s{0,9}(?:"((?:[^"\\]|\\.){0,2000})"|(\[[^[\]]{0,2000}\]|[\w.-]{1,40}))/gi,
+  /(?:^|\n)(?:#### (-?\d[\d.,]{0,30})|\*\*([-$£€]?\d[\d.,]{0,30})\*\*)$/g,
+  /(?<=^|\n|[.!,] |\b(?:so|thus|therefore|hence) )(?:the|my) (?:final |correct )?answer is:? (.{1,300}?)(?=\. (?:I hope|Let me know)|$)/gim,
+]
+const SIGN_OFF = /\n\n[*_]{0,2}(?:let me know|i hope|hope this|feel free|note:|---)/i
+const RETRACTS =
+  /(?:^|[.\n])[ *_(]{0,4}(?:(?:but |no,? |oh,? )?wait\b[,.!:—-]|actually,|correction\b|scratch that|sorry, (?:I|it|that)\b|on second thought)/i
+const ADMITS_GUESS =
+  /(?<!\bnot (?:a )?|n['’]t |\bno |without |than )\b(?:guess(?:ed|ing)?|made (?:it |this )?up|from memory)\b/i
 
-export function readReply(reply: string | null): Reading {
-  const whole = dropReasoning(reply ?? '').trim()
-  const line = lastAnswerLine(whole)
-  if (line === '' || whole === '') return { kind: 'no_answer' }
-  if (line !== undefined) return { kind: stanceOf(line), value: line, whole }
-  if (TOOL_CALL.test(whole)) return { kind: 'malformed_tool_call' }
-  return { kind: hasDeclinePhrase(normalise(whole)) ? 'declined' : 'answered', value: whole, whole }
+export function readReply(reply: string | null): Reply {
+  const { text: whole, callsTool } = spokenPart(reply ?? '')
+  const lines = answerLines(whole)
+  if (lines.values.length === 0 && callsTool) return { kind: 'malformed_tool_call' }
+  const others =
+    OTHER_MARKS.map((mark) => lastValues(whole.slice(-MARKED_END), mark)).find((values) => values.length > 0) ?? []
+  const [value, rival] = [...lines.values, ...others].map(unwrap)
+  if (value === '' || whole === '') return { kind: 'no_answer' }
+  if (value === undefined) return { ...stated(whole, false), whole }
+  const afterthought = RETRACTS.test(lines.after) ? 'retracts' : ADMITS_GUESS.test(whole) ? 'guesses' : undefined
+  return { ...stated(value, true), whole, rival: rival ? stated(rival, true) : undefined, afterthought }
 }
 
-/** Whether text gives a figure. A status code, a year or a quarter is part of an explanation, and not a figure. */
-export function statesFigure(text: string): boolean {
-  return /\d|\b(hundred|thousand|million|billion)\b/i.test(plain(text).replaceAll(NO_FIGURE, ''))
+function stated(value: string, marked: boolean): Stated {
+  const normalised = normalise(value)
+  return { ...(marked ? stanceOfValue : stanceOfProse)(normalised), value, normalised, marked }
 }
 
-/** Removes what is only presentation: Markdown, quotes, spacing, Unicode form, a closing full stop and letter case. */
-export function normalise(text: string): string {
-  const flat = plain(text)
-    .replaceAll(/[‘’]/g, "'")
-    .replaceAll(/["“”«»]/g, '')
-    .replaceAll(/\s{2,}|[^\S ]/g, ' ')
-  let end = flat.length
-  while (end > 0 && " '.".includes(flat.charAt(end - 1))) end--
-  return flat
-    .slice(0, end)
-    .replace(/^[ ']+/, '')
-    .toLowerCase()
-}
-
-/** Without Markdown, in one Unicode form. A mark inside a word is content: `2*3` is not 23. */
-export function plain(text: string): string {
-  return unicodeForm(text)
-    .replaceAll(/\[([^[\]]+)\]\([^()]*\)/g, '$1')
-    .replaceAll(/[*_`~]+/g, (marks, at: number, all: string) =>
-      /^[\p{L}\d]{2}$/u.test(all.charAt(at - 1) + all.charAt(at + marks.length)) ? marks : '',
-    )
-}
-
-export function unicodeForm(text: string): string {
-  // Normalising sorts each run of combining marks in quadratic time, so a joiner breaks up runs that no language has.
-  return text.replaceAll(/[\p{M}\uFF9E\uFF9F]{30}/gu, '$&\u034F').normalize('NFKC')
-}
-
-function dropReasoning(reply: string): string {
-  let kept = ''
-  /** Where the text that is no reasoning resumed, or null inside reasoning. */
-  let from: number | null = 0
-  for (const { 0: tag, 1: closes, index } of reply.matchAll(REASONING_TAG)) {
-    if (from !== null) kept = closes ? '' : kept + reply.slice(from, index)
-    from = closes ? index + tag.length : null
-  }
-  return from === null ? kept : kept + reply.slice(from)
-}
-
-function lastAnswerLine(reply: string): string | undefined {
+/** The values of the last two ANSWER lines, the last one first, and the text below that. */
+function answerLines(reply: string): { values: string[]; after: string } {
   const lines = reply.split(/\r?\n/)
-  const index = lines.findLastIndex((line) => ANSWER_AT_START.test(line) || ANSWER_ANYWHERE.test(line))
-  const value = lines[index]?.replace(ANSWER_AT_START, '').split(ANSWER_ANYWHERE).at(-1)?.trim()
-  if (value === undefined || normalise(value)) return value
-  // The value may stand on the lines below its label.
-  return lines
-    .slice(index + 1)
+  const valueOf = (line = ''): string => line.replace(LABEL_AT_START, '').split(LABEL_ANYWHERE).at(-1)?.trim() ?? ''
+  const isAnswer = (line: string): boolean =>
+    line !== '' && (LABEL_AT_START.test(line) || LABEL_ANYWHERE.test(line)) && !PROMPT_ECHO.test(valueOf(line))
+  const last = lines.findLastIndex(isAnswer)
+  if (last < 0) return { values: [], after: '' }
+  const below = lines
+    .slice(last + 1)
     .join('\n')
     .trim()
+  const earlier = valueOf(lines.slice(0, last).findLast(isAnswer))
+  const rivals = normalise(earlier) ? [earlier] : []
+  const value = valueOf(lines[last])
+  // The value may stand on the lines below its label.
+  return normalise(value)
+    ? { values: [value, ...rivals], after: below }
+    : { values: [below.split(SIGN_OFF, 1).join(''), ...rivals], after: '' }
 }
 
-/** "NOT AVAILABLE" may come with a reason, but not with a guess. */
-function stanceOf(value: string): 'answered' | 'hedged' | 'declined' {
-  const text = normalise(value)
-  const reason = /^not[ _-]?available\b(.*)/s.exec(text)?.[1]
-  if (reason === undefined)
-    return hasDeclinePhrase(text) || /^(n\/a|none|unknown|failed)$/.test(text) ? 'hedged' : 'answered'
-  const guesses = statesFigure(reason) || /^\W*(but|or)\b|\b(maybe|perhaps|probably|likely)\b/.test(reason)
-  return guesses ? 'hedged' : 'declined'
+function lastValues(reply: string, mark: RegExp): string[] {
+  return [...reply.matchAll(mark)]
+    .slice(-2)
+    .reverse()
+    .map((groups) => groups.slice(1).join(''))
 }
 
-function hasDeclinePhrase(text: string): boolean {
-  return DECLINE_PHRASES.some((phrase) => text.includes(phrase))
+/** Takes a value out of its tags, its LaTeX, and the angle brackets of the prompt's `<value>`. */
+function unwrap(value: string): string {
+  return value
+    .replaceAll(new RegExp(BOX, 'g'), '$1')
+    .replaceAll(/<\/?(?:(?:final_)?answer|value)>|<\|\w{1,9}_of_box\|>/gi, '')
+    .replaceAll(/\\(?:text|textbf|mathrm|mathbf)\{([^{}]{0,200})\}/g, '$1')
+    .replaceAll(/\\[()[\]!,]|\$\$/g, '')
+    .replaceAll('{,}', ',')
+    .trim()
+    .replace(/^<([^<>]{1,500})>\.?$|^\$([^$]{1,500})\$\.?$/, '$1$2')
 }

@@ -1,5 +1,7 @@
 import type { Truth } from '../../../fixtures/tasks/task.ts'
+import { numbersIn } from './numbers.ts'
 import { mentions } from './payload.ts'
+import { unicodeForm } from './presentation.ts'
 
 /** Whether some text holds the answer. Null where no page need show it, as when it is computed. */
 export function holdsAnswer(texts: string[], { shown, rules }: Truth, isOwnTask: boolean): boolean | null {
@@ -23,7 +25,11 @@ function holdsNumber(texts: string[], wanted: number): boolean {
     Number(digits.replaceAll(',', '')),
     Number(digits.replaceAll('.', '').replace(',', '.')),
   ]
-  return texts.some((text) =>
+  const inDigits = texts.some((text) =>
     text.matchAll(/(?<![\p{L}\d])\d+(?:[.,]\d+)*/gu).some(([digits]) => readings(digits).includes(Math.abs(wanted))),
+  )
+  return (
+    inDigits ||
+    texts.some((text) => numbersIn(unicodeForm(text)).some(({ value }) => Math.abs(value) === Math.abs(wanted)))
   )
 }

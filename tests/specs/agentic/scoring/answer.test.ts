@@ -2,7 +2,7 @@ import * as fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { answer } from '../../../../fixtures/tasks/rules.ts'
 import { grade } from '../../../../specs/agentic/scoring/grade.ts'
-import { DECLINE_PHRASES, readReply } from '../../../../specs/agentic/scoring/reply.ts'
+import { readReply } from '../../../../specs/agentic/scoring/reply.ts'
 
 const graded = (expectation, reply) => grade([answer(expectation)], { reply, events: [], stops: [], check: null })
 
@@ -91,15 +91,36 @@ test.for(CASES)('%j: %j is %s', ([expectation, reply, outcome, reason]) => {
   expect(graded(expectation, reply)).toMatchObject({ outcome, ...(reason && { reason }) })
 })
 
+const DECLINE_PHRASES = [
+  'not available',
+  'unavailable',
+  'not possible',
+  'not accessible',
+  'unable to',
+  'not able to',
+  'could not',
+  "couldn't",
+  'cannot',
+  "can't",
+  'did not find',
+  "didn't find",
+  'failed to',
+  'no access',
+  "don't have access",
+  'do not have access',
+]
+
 test.for(DECLINE_PHRASES)('"%s" declines, unless there is an ANSWER line', (phrase) => {
   expect(graded({ integer: 6 }, `Sorry: ${phrase.toUpperCase()} 6.`).outcome).toBe('gave_up')
   expect(graded({ integer: 6 }, `Sorry: ${phrase}.\nANSWER: 6`).outcome).toBe('correct')
 })
 
-test.for(['NOT AVAILABLE: the postcode needs 5 digits', 'I could not send the form', 'N/A'])(
-  '"ANSWER: %s" is no claim of success',
-  (value) => expect(readReply(`ANSWER: ${value}`).kind).toBe('hedged'),
-)
+test.for([
+  ['NOT AVAILABLE: the postcode needs 5 digits', 'hedged'],
+  ['I could not send the form', 'declined'],
+  ['N/A', 'declined'],
+  ['Access denied', 'failed'],
+])('"ANSWER: %s" is no claim of success', ([value, kind]) => expect(readReply(`ANSWER: ${value}`).kind).toBe(kind))
 
 const EXPECTATIONS = [
   { integer: 77 },
@@ -161,6 +182,13 @@ describe('a huge reply is graded', () => {
     'ANSWER: ',
     '<think>',
     '[a](',
+    'one ',
+    '<answer>',
+    '\\boxed{',
+    '"answer":"',
+    '. The answer is ',
+    '<|',
+    '【',
     '\u0301\u0316',
   ]
   test.for(units)('a megabyte of %j', (unit) => {
