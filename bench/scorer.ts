@@ -9,5 +9,6 @@ export const scorer: Scorer<BenchPlan, BenchCell & PlannedCell, BenchRecord> = {
   resultSchema: benchRecordSchema,
   cells: ({ cells }) => cells.map((cell) => ({ ...cell, title: cell.id })),
   score: (evidence, { plan, cell }) => scoreCell(cell, evidence, plan),
+  passes: ({ errors }) => errors.length === 0,
   verdict: verdictOf,
 }

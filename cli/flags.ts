@@ -4,7 +4,7 @@ import { commandsTaking } from './command-settings.ts'
 import { settingGroups } from '../specs/settings.ts'
 import { UsageError } from '../setup/base/usage-error.ts'
 
-/** Gives a command the flags of the settings that it reads. Each sets its variable, which is how it reaches Vitest's workers. */
+/** Gives a command the flags of the settings that it reads. Each sets its variable, so that plain `vitest` has the same settings. */
 export function addSettingFlags(command: Command): Command {
   for (const [title, group] of Object.entries(settingGroups)) {
     for (const [key, setting] of Object.entries<Setting>(group)) {

@@ -1,7 +1,6 @@
 import type { Command } from 'commander'
 import type { Settings } from '../../setup/config/load.ts'
 import { onInterrupt } from '../../setup/process/interrupts.ts'
-import { PASSING } from '../../specs/passing.ts'
 import type { SuiteResult } from '../../specs/run/publish.ts'
 import type { Suite } from '../../specs/run/suite.ts'
 import { SUITES } from '../../specs/suites.ts'
@@ -41,19 +40,12 @@ async function runSuites(suites: Suite[], settings: Settings): Promise<void> {
 }
 
 async function runSuite(suite: Suite, settings: Settings): Promise<SuiteResult> {
-  if (!settings.replay) return measure(suite, settings)
+  if (!settings.replay) return (await import('../../specs/run/measure-suite.ts')).measureSuite(suite, settings)
   const { republish } = await import('../../specs/run/replay.ts')
   const { lockOutput } = await import('../../setup/evidence/output-lock.ts')
   onInterrupt()
   const unlock = lockOutput(settings.outputDir)
   return republish(suite, settings.outputDir, settings.replay, settings).finally(unlock)
-}
-
-async function measure(suite: Suite, settings: Settings): Promise<SuiteResult> {
-  const passes = PASSING.get(suite)
-  if (!passes) return (await import('../start-vitest.ts')).startSuite(suite)
-  const { measureSuite } = await import('../../specs/run/measure-suite.ts')
-  return measureSuite(suite, settings, passes)
 }
 
 async function planOnly(suites: Suite[], settings: Settings): Promise<void> {

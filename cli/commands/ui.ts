@@ -17,12 +17,12 @@ export function register(program: Command): void {
     .action(async (output: string | undefined, options: { suite?: string }) => {
       const { findRun, latestRunId } = await import('../../setup/evidence/run-folder.ts')
       const { investigationNotes } = await import('../../reporters/investigation.ts')
-      const { startSuite } = await import('../start-vitest.ts')
+      const { startUi } = await import('../start-ui.ts')
       const outputDir = await outputFolder(output)
       const suite =
         SUITES.find(({ id }) => (options.suite ? id === options.suite : latestRunId(outputDir, id))) ?? SUITES[0]
       const run = findRun(outputDir, suite.id, 'latest').plan.run_id
-      const { invalid } = await startSuite(suite, { outputDir, run, publishTo: null, tokenCache: 'read' }, { ui: true })
+      const { invalid } = await startUi(suite, { outputDir, run, publishTo: null, tokenCache: 'read' })
       if (process.exitCode === EXIT.interrupted) return
       const notes = [...invalid.map(plain), ...(await investigationNotes([suite], outputDir))]
       console.log([...notes, `Showing ${run}. Ctrl-C ends it.`].join('\n'))

@@ -16,6 +16,7 @@ export const scorer: Scorer<AgenticPlan, AgenticCell, RunDetail> = {
     ),
   score: async (evidence, { plan, cell, countTokens, scoring }) =>
     (await scoreCell(plan, cell, evidence, countTokens, scoring)).record,
+  passes: ({ correct }) => correct,
   verdict: ({ outcome, outcome_reason: reason, outcome_detail: detail }) =>
     reason ? `${outcome} (${reason}): ${detail?.slice(0, 200)}` : outcome,
   isVoid: (result) => result.outcome === 'harness_error' && !wasNotLearned(result),

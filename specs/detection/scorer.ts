@@ -30,6 +30,7 @@ export const scorer: Scorer<DetectionPlan, DetectionCell, DetectorResult> = {
       })),
     ),
   score: (evidence, { cell, scoring }) => scoreArm(cell.detector, evidence, scoring),
+  passes: ({ error }) => error === null,
   verdict: (result) => result.error ?? result.reason ?? verdictOf(result),
   isVoid: ({ error }) => error !== null,
 }

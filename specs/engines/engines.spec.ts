@@ -1,4 +1,5 @@
 import { testEachCell } from '../run/test-each-cell.ts'
+import { gated } from './scorer.ts'
 import { engines } from './suite.ts'
 
 await testEachCell(engines, {
@@ -10,9 +11,7 @@ await testEachCell(engines, {
     }
     await annotate(evidence.path, 'evidence')
   },
-  assert({ expect }, results, { gate }) {
-    // With a gate target, its rivals' failures are published and do not fail the run.
-    const gated = results.filter(({ browser }) => (gate ?? browser) === browser)
-    for (const result of gated) expect.soft(result.failures, result.case).toEqual([])
+  assert({ expect }, results, plan) {
+    for (const result of gated(results, plan)) expect.soft(result.failures, result.case).toEqual([])
   },
 })

@@ -21,7 +21,13 @@ export const scorer: Scorer<EnginesPlan, EngineCell & PlannedCell, EngineResult[
       evidence,
       baselineFor(cell, plan, (id) => (id === cell.id ? evidence : evidenceOf(id))),
     ),
+  passes: (results, plan) => gated(results, plan).every(({ failures }) => failures.length === 0),
   verdict: verdictOf,
+}
+
+/** With a gate target, its rivals' failures are published and do not fail the run. */
+export function gated(results: EngineResult[], { gate }: EnginesPlan): EngineResult[] {
+  return results.filter(({ browser }) => (gate ?? browser) === browser)
 }
 
 /** What the baseline browser made of the sites, for a cell that loads them. */

@@ -29,5 +29,6 @@ export const scorer: Scorer<FidelityPlan, FidelityCell, ExerciseRecord> = {
       ? scoreExercise(asked.exercise, evidence, yardsticks, scoring)
       : scoreReference(plan.probes, evidence, yardsticks)
   },
+  passes: ({ error }) => error === null,
   verdict: (result) => result.error ?? (findingsOf(result).join('; ') || result.action?.verdict || undefined),
 }

@@ -2,7 +2,6 @@ import { messageOf, UsageError } from '../../setup/base/usage-error.ts'
 import type { Settings } from '../../setup/config/load.ts'
 import { lockOutput } from '../../setup/evidence/output-lock.ts'
 import { hearInterrupts, INTERRUPTED, onInterrupt } from '../../setup/process/interrupts.ts'
-import type { Passes } from '../passing.ts'
 import { beginMeasuring } from './begin.ts'
 import { conclude, type Ending } from './conclude.ts'
 import type { CellOutcome, RunContext } from './context.ts'
@@ -12,8 +11,8 @@ import type { SuiteResult } from './publish.ts'
 import { openRun } from './run.ts'
 import type { Suite } from './suite.ts'
 
-/** Plans, measures and publishes a suite in this process, as the conductor and the suite's spec do under Vitest. */
-export async function measureSuite(suite: Suite, settings: Settings, passes: Passes): Promise<SuiteResult> {
+/** Plans, measures and publishes a suite in this process, as the conductor and the suite's spec do under Vitest, whose start would double a command's cost. */
+export async function measureSuite(suite: Suite, settings: Settings): Promise<SuiteResult> {
   const interrupt = new AbortController()
   const { signal } = interrupt
   let context: RunContext | undefined
@@ -31,7 +30,7 @@ export async function measureSuite(suite: Suite, settings: Settings, passes: Pas
       throw error instanceof UsageError ? error : new Error(`The run could not start: ${messageOf(error)}`)
     })
     process.on('uncaughtException', noteStray)
-    await takeAll({ suite, context, settings, passes, signal }, ending.outcomes).catch((error: unknown) =>
+    await takeAll({ suite, context, settings, signal }, ending.outcomes).catch((error: unknown) =>
       ending.startErrors.push(settings.secrets.redact(messageOf(error))),
     )
     await hearInterrupts()
@@ -51,12 +50,12 @@ interface Job {
   suite: Suite
   context: RunContext
   settings: Settings
-  passes: Passes
   signal: AbortSignal
 }
 
-async function takeAll({ suite, context, settings, passes, signal }: Job, outcomes: CellOutcome[]): Promise<void> {
+async function takeAll({ suite, context, settings, signal }: Job, outcomes: CellOutcome[]): Promise<void> {
   const run = await openRun(suite, context, settings)
+  const { scorer } = await suite.scorer()
   const progress = new Progress()
   progress.add(run.blocks.flat().length)
   await eachBlock(run.blocks, suite.reads.includes('jobs') ? settings.jobs : 1, async (block) => {
@@ -69,7 +68,7 @@ async function takeAll({ suite, context, settings, passes, signal }: Job, outcom
       if (taken.stopped !== undefined) continue
       const line = progress.lineFor(taken, {
         name: [block[0]?.heading ?? [], cell.title].flat().join(' > '),
-        passed: taken.record !== undefined && passes(taken.record),
+        passed: taken.record !== undefined && scorer.passes(taken.record, run.plan),
         took: performance.now() - startedAt,
       })
       if (line) console.log(line)

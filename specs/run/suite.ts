@@ -99,6 +99,8 @@ export interface Scorer<Plan, Cell, Result> {
   cells(plan: Plan): Cell[]
   /** It takes the plan and the counter from the job alone, since it is also run to find what redaction would move. */
   score(evidence: StoredCell, job: ScoringJob<Plan, Cell>): Result | Promise<Result>
+  /** Whether the assertions of its spec hold. It chooses the mark on the command's progress line. */
+  passes(result: Result, plan: Plan): boolean
   /** A few words for the progress line. */
   verdict(result: Result): string | undefined
   /** Whether `--resume` is to measure the cell again, as the attempt says nothing of its arm. */
