@@ -3,8 +3,9 @@ import { Driver } from '../setup/dialects/driver.ts'
 import { now } from '../setup/base/clock.ts'
 import type { Scope } from '../setup/process/scope.ts'
 import type { Dialect } from '../setup/dialects/dialect.ts'
-import { openStack, type OpenStack, verbsOf } from '../setup/dialects/open.ts'
+import { type MadeCall, openStack, type OpenStack, verbsOf } from '../setup/dialects/open.ts'
 import { poll } from '../setup/base/poll.ts'
+import { closeLeftovers } from '../setup/stacks/leftovers.ts'
 import type { DrivenStack, Rig } from './rig.ts'
 import type { Stopwatch } from './stopwatch.ts'
 
@@ -29,13 +30,16 @@ export async function startStack(
     return used
   }
   const used: Promise<void> = stack.use(scope, async (connection) => {
+    const made: MadeCall[] = []
+    const onSuccess = stack.closingCalls && ((call: MadeCall) => void made.push(call))
     const startedAt = now()
-    const open = await watch.untimed('handshake', () => openStack({ connection, dialect, scope, signal }))
+    const open = await watch.untimed('handshake', () => openStack({ connection, dialect, scope, signal, onSuccess }))
     watch.note('handshake', open.client.handshakeAt - startedAt)
     watch.note('tool_list', now() - open.client.handshakeAt)
     opened.resolve({ ...open, dialect, close })
     await released.promise
     await open.client.close()
+    await closeLeftovers(stack.closingCalls?.(made) ?? [], connection, scope)
   })
   used.catch(opened.reject)
   return opened.promise

@@ -6,7 +6,7 @@ import { differencesBetween } from '../../setup/stacks/differences.ts'
 import { installStack } from '../../setup/stacks/install.ts'
 import { type Probe, probeStack } from '../../setup/stacks/probe.ts'
 import type { StackDefinition } from '../../setup/stacks/stack.ts'
-import { builtInStacks } from '../../setup/stacks/table.ts'
+import { isOwnStack } from '../../setup/config/own-stack.ts'
 import { REACH_FIX } from '../../setup/witnesses/reach.ts'
 import type { Finding } from './finding.ts'
 import { tryVerbs } from './verbs.ts'
@@ -90,7 +90,7 @@ async function* examineDialect(
   for (const { problem, fix } of breaches ?? [])
     yield { status: 'note', subject, text: `node contract: ${problem}`, fix }
   // What a built-in stack cannot do is for a run to measure, and nothing for the user to mend.
-  const isBuiltIn = builtInStacks.some((define) => define(settings).id === subject)
+  const isBuiltIn = !isOwnStack(definition)
   for (const { verb, problem, fix } of broken) {
     const text = `${verb}: ${problem}`
     yield isBuiltIn ? { status: 'note', subject, text } : { status: 'failed', subject, text, fix }

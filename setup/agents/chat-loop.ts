@@ -1,6 +1,6 @@
 import { messageOf } from '../base/usage-error.ts'
 import { describeBuild } from '../evidence/environment.ts'
-import { isOfferedAs } from '../witnesses/gateway/delivery.ts'
+import { isOfferedAs, shortName } from '../witnesses/gateway/delivery.ts'
 import { modelAt } from '../witnesses/gateway/endpoint.ts'
 import { chat } from '../witnesses/gateway/protocols/chat.ts'
 import { isJson, type Json, parseJson, stringOf } from '../base/loose-json.ts'
@@ -53,12 +53,9 @@ async function loop(job: ModelJob, client: McpClient | null, claim: Claim): Prom
     ...(client?.instructions ? [{ role: 'system', content: client.instructions }] : []),
     { role: 'user', content: job.prompt },
   ]
-  const tools = client?.tools.map(({ name, description = '', inputSchema }) => ({
-    type: 'function',
-    // OpenAI refuses a name with any other character.
-    function: { name: name.replaceAll(/[^\w-]/g, '_'), description, parameters: inputSchema as Json },
-  }))
+  let sawLinks = false
   for (let turn = 1; ; turn++) {
+    const tools = client ? toolsOf(client, sawLinks) : undefined
     const { text, reasoning, calls: asked, finish } = await ask(job, { messages, tools })
     claim.turns = turn
     if (finish === 'length') return
@@ -81,8 +78,7 @@ async function loop(job: ModelJob, client: McpClient | null, claim: Claim): Prom
       const result = await execute(call, client, claim)
       messages.push({ role: 'tool', tool_call_id: call.id, content: result.texts.join('\n') })
       images.push(...result.images)
-      if (result.hasLinks && !tools?.some((tool) => tool.function.name === READ_RESOURCE.name))
-        tools?.push({ type: 'function', function: READ_RESOURCE })
+      if (result.hasLinks) sawLinks = true
     }
     // A tool message can hold only text.
     const blocks = images.map(({ data, mimeType }) => ({
@@ -91,6 +87,17 @@ async function loop(job: ModelJob, client: McpClient | null, claim: Claim): Prom
     }))
     if (blocks.length > 0) messages.push({ role: 'user', content: blocks })
   }
+}
+
+function toolsOf({ currentTools }: McpClient, sawLinks: boolean): Json[] {
+  const own = currentTools.map(({ name, description = '', inputSchema }) => ({
+    // OpenAI refuses a name with any other character.
+    name: shortName(name.replaceAll(/[^\w-]/g, '_')),
+    description,
+    parameters: inputSchema,
+  }))
+  const lacksReader = sawLinks && !own.some(({ name }) => name === READ_RESOURCE.name)
+  return [...own, ...(lacksReader ? [READ_RESOURCE] : [])].map((tool) => ({ type: 'function', function: tool }))
 }
 
 async function ask({ gateway, model, signal }: ModelJob, request: Json): Promise<Reply> {
@@ -105,8 +112,8 @@ async function ask({ gateway, model, signal }: ModelJob, request: Json): Promise
 async function execute(call: ToolCall, client: McpClient | null, claim: Claim): Promise<Result> {
   const failure = (problem: string): Result => ({ texts: [`Error: ${problem}`], images: [] })
   const tool =
-    client?.tools.find(({ name }) => name === call.name) ??
-    client?.tools.find(({ name }) => isOfferedAs(name, call.name))
+    client?.currentTools.find(({ name }) => name === call.name) ??
+    client?.currentTools.find(({ name }) => isOfferedAs(name, call.name))
   const args = argumentsOf(call)
   if (!client || (!tool && call.name !== READ_RESOURCE.name)) return failure(`there is no tool "${call.name}".`)
   if (!args) return failure(`the arguments are not a JSON object: ${call.arguments}`)

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { isJson, type Json, objectOf, stringOf } from '../base/loose-json.ts'
 import { messageOf } from '../base/usage-error.ts'
 
 const CALL_TIMEOUT_MS = 120_000
@@ -16,6 +17,8 @@ const problemSchema = z.object({
   error: z.unknown().optional(),
   status: z.unknown().optional(),
   message: z.unknown().optional(),
+  detail: z.unknown().optional(),
+  reason: z.unknown().optional(),
   missing_fields: z.unknown().optional(),
   unknown_fields: z.unknown().optional(),
   retry_after: z.unknown().optional(),
@@ -37,21 +40,21 @@ class NotTheApi extends Error {}
 /** Checks that the instance is ready and takes the token, and finds its prefix unless that is given. */
 export async function connectOwl(url: string, token: string, prefix: string | undefined): Promise<OwlApi> {
   const candidates = prefix === undefined ? ['', '/api'] : [`/${prefix}`.replaceAll(/\/+/g, '/').replace(/\/$/, '')]
-  let failure: unknown
+  let refusal: unknown
   for (const candidate of candidates) {
     const call: OwlApi['call'] = (tool, parameters) => execute(`${url}${candidate}`, token, tool, parameters)
     try {
       await call('browser_list_contexts', {})
     } catch (error) {
       if (!(error instanceof NotTheApi)) throw error
-      failure = error
+      refusal = error
       continue
     }
     const health = (await healthOf(url)) ?? (await healthOf(url + candidate))
     if (health?.browser_ready === false) throw new Error('Owl says that its browser is not ready')
     return { version: health?.version ?? null, call }
   }
-  throw failure
+  throw refusal
 }
 
 async function healthOf(base: string): Promise<z.infer<typeof healthSchema> | undefined> {
@@ -70,14 +73,27 @@ async function execute(base: string, token: string, tool: string, parameters: ob
   if (!ok || !success) {
     const advice = ADVICE[status] ? ` (${ADVICE[status]})` : ''
     const elsewhere = status === 404 || status === 405 || (ok && typeof body === 'string')
-    throw new (elsewhere ? NotTheApi : Error)(`Owl's ${tool} failed with HTTP ${status}${advice}: ${describe(body)}`)
+    throw failure(
+      new (elsewhere ? NotTheApi : Error)(`Owl's ${tool} failed with HTTP ${status}${advice}: ${describe(body)}`),
+      body,
+    )
   }
   const wrapped = wrappedSchema.safeParse(success.result).data
   const result = wrapped ? wrapped.result : success.result
   if (!failureSchema.safeParse(result).success) return result
-  const error = new Error(`Owl's ${tool} failed: ${describe(result)}`)
-  if (/timeout/i.test(String(problemSchema.parse(result).status))) error.name = 'TimeoutError'
-  throw error
+  throw failure(new Error(`Owl's ${tool} failed: ${describe(result)}`), result)
+}
+
+function failure(error: Error, body: unknown): Error {
+  if (/timeout/i.test(stringOf(problemIn(body).status))) error.name = 'TimeoutError'
+  return error
+}
+
+/** A failure's reason may be one level down, in `result`. */
+function problemIn(body: unknown): Json {
+  const { result } = objectOf(body)
+  const inner = isJson(result) ? problemIn(result) : stringOf(result) ? { message: result } : {}
+  return { ...inner, ...problemSchema.safeParse(body).data }
 }
 
 /** The body is the text itself where that is not JSON. */
@@ -97,6 +113,6 @@ async function request(url: string, init: RequestInit): Promise<{ response: Resp
 }
 
 function describe(body: unknown): string {
-  const known = problemSchema.safeParse(body).data ?? {}
+  const known = problemIn(body)
   return (typeof body === 'string' ? body : JSON.stringify(Object.keys(known).length > 0 ? known : body)).slice(0, 300)
 }

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import { z } from 'zod'
 import { VIEWPORT } from '../base/limits.ts'
+import { isJson } from '../base/loose-json.ts'
 import { poll } from '../base/poll.ts'
 import { type BrowserFactory, NAVIGATION_TIMEOUT_MS, type BrowserPage, type PageOptions } from './browser.ts'
 import { connectOwl, type OwlApi } from './owl-api.ts'
@@ -12,8 +13,12 @@ export interface OwlOptions {
 }
 
 const POLL_MS = 50
+/** The smallest of the monitors that Owl offers. Given none, it picks one by chance. */
+const SCREEN = { width: 1920, height: 1080 }
 
 const contextSchema = z.union([z.string().min(1), z.object({ context_id: z.string() }).transform((c) => c.context_id)])
+const textSchema = wrappedIn('text', 'content')
+const pngSchema = wrappedIn('image', 'data', 'base64').pipe(z.string().startsWith('iVBORw0KGgo'))
 const settledSchema = z.object({
   pending: z.boolean().optional(),
   value: z.unknown().optional(),
@@ -53,7 +58,7 @@ async function newPage(
   { viewport = VIEWPORT, profile }: PageOptions,
   open: Set<BrowserPage>,
 ): Promise<BrowserPage> {
-  const screen_size = `${viewport.width}x${viewport.height}`
+  const screen_size = `${SCREEN.width}x${SCREEN.height}`
   const context_id = read(
     contextSchema,
     await api.call('browser_create_context', { os: profile, screen_size }),
@@ -66,10 +71,10 @@ async function newPage(
       return { status: null }
     },
     evaluate: (expression) => evaluate(expression, (code) => call('browser_evaluate', { expression: code })),
-    text: async () => read(z.string(), await call('browser_extract_text'), 'text'),
+    text: async () => read(textSchema, await call('browser_extract_text'), 'text'),
     async screenshot({ fullPage = false } = {}) {
       const result = await call('browser_screenshot', { mode: fullPage ? 'fullpage' : 'viewport' })
-      return Buffer.from(read(z.string().startsWith('iVBORw0KGgo'), result, 'a PNG in base64'), 'base64')
+      return Buffer.from(read(pngSchema, result, 'a PNG in base64'), 'base64')
     },
     async close() {
       open.delete(page)
@@ -77,6 +82,7 @@ async function newPage(
     },
   }
   open.add(page)
+  await call('browser_set_viewport', { width: viewport.width, height: viewport.height })
   return page
 }
 
@@ -104,6 +110,14 @@ async function evaluate(expression: string, run: (code: string) => Promise<unkno
     return pending ? undefined : { value }
   }
   return (await poll(ask, { timeoutMs: Infinity, everyMs: POLL_MS }))?.value
+}
+
+/** A string, bare or under one of the keys that Owl's own SDK looks for. */
+function wrappedIn(...keys: string[]): z.ZodType<string> {
+  return z.preprocess(
+    (result) => (isJson(result) ? keys.map((key) => result[key]).find((value) => value !== undefined) : result),
+    z.string(),
+  )
 }
 
 function read<Value>(schema: z.ZodType<Value>, result: unknown, expected: string): Value {

@@ -28,13 +28,14 @@ export interface StackSource {
 export function ownStack(source: StackSource, base: OwnStack | undefined, settings: Settings): OwnStack {
   const where = `${source.file}: the stack "${source.entry.id}"`
   const entry = withoutNpx(withVariables(source, where, settings), source.folder)
-  const { id, url, args, env, headers } = entry
+  const { id, url, args, env, headers, firstCalls, fixedArgs } = entry
   const checkout = entry.checkout && resolve(source.folder, entry.checkout)
   const cwd = entry.cwd && (entry.cwd === '{dir}' ? entry.cwd : resolve(source.folder, entry.cwd))
   const folder = checkout ?? base?.folder ?? source.folder
   const spec = entry.package ?? base?.package
   const program = entry.command ? { words: [entry.command], folder } : base?.program
-  const uses = (name: string): boolean => JSON.stringify([args, env, url, headers]).includes(`{${name}}`)
+  const uses = (name: string): boolean =>
+    JSON.stringify([args, env, url, headers, firstCalls, fixedArgs]).includes(`{${name}}`)
   const takes = {
     cdp: base?.takes?.cdp || uses('cdp'),
     login: base?.takes?.login || uses('storageState') || uses('profile'),
@@ -46,6 +47,10 @@ export function ownStack(source: StackSource, base: OwnStack | undefined, settin
     [
       entry.version && !spec && base?.program && !args && !env && !cwd,
       `has a version, but is not installed from npm, and would run the same command as ${base?.id}. Give a checkout in its place`,
+    ],
+    [
+      base?.wheel && !spec && (entry.version ?? checkout),
+      `extends ${base?.id}, whose release is pinned. Give another as a command`,
     ],
     [entry.version && checkout, 'has both a version and a checkout. Keep one'],
     [checkout && !statsOf(checkout)?.isDirectory(), `has the checkout ${checkout}, which is not a folder`],
@@ -79,11 +84,22 @@ export function ownStack(source: StackSource, base: OwnStack | undefined, settin
     async launch(context) {
       const launch = await start(context)
       const startsInCell = !('url' in launch) && (cwd ?? launch.cwd ?? '{dir}') === '{dir}'
-      const own = { url, env, headers, args: startsInCell ? args?.map((arg) => anchored(arg, source.folder)) : args }
+      const own = {
+        url,
+        env,
+        headers,
+        firstCalls,
+        fixedArgs,
+        args: startsInCell ? args?.map((arg) => anchored(arg, source.folder)) : args,
+      }
       const amended = amend(launch, await fill(own, uses, context))
       return 'url' in amended || !cwd ? amended : { ...amended, cwd: startsInCell ? undefined : cwd }
     },
   }
+}
+
+export function isOwnStack(definition: StackDefinition): boolean {
+  return 'folder' in definition
 }
 
 function withVariables({ entry, folder }: StackSource, where: string, { variables, secrets }: Settings): StackEntry {

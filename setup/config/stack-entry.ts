@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { hook } from '../base/hook.ts'
 import type { SetUp } from '../stacks/provision.ts'
+import { presetsShape } from '../witnesses/tap/connection.ts'
 
 export const idSchema = z.string().regex(/^\w[\w.@-]*$/, 'expected letters, digits, dots and dashes')
 
@@ -26,6 +27,7 @@ export const stackEntrySchema = z
     checkout: filled.optional(),
     cdp: filled.optional(),
     remote: z.boolean().optional(),
+    ...presetsShape,
     setUp: hook<SetUp>().optional(),
   })
   .refine((entry) => {

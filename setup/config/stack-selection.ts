@@ -7,7 +7,7 @@ import { atVersion } from '../process/npm-package.ts'
 import { ownStack, type StackSource } from './own-stack.ts'
 import { readSavedLogin } from '../stacks/saved-login.ts'
 import type { StackDefinition } from '../stacks/stack.ts'
-import { builtInStacks, DEFAULT_STACKS } from '../stacks/table.ts'
+import { builtInStacks, DEFAULT_STACKS, furtherStacks } from '../stacks/table.ts'
 
 const SETTING = 'AGENTIC_STACKS (--stacks)'
 
@@ -16,6 +16,9 @@ export function selectStacks(settings: Settings): StackDefinition[] {
   const builtIn = new Map(builtInStacks.map((define) => define(settings)).map((stack) => [stack.id, stack]))
   const mcp = settings.mcpConfig ? readMcpConfig(settings.mcpConfig, settings.cwd) : undefined
   const own = ownSources(settings, mcp, [...builtIn.keys(), 'all'])
+  const sets = new Map([['all', [...builtIn.keys()]]])
+  for (const stack of furtherStacks) if (!own.has(stack.id)) builtIn.set(stack.id, stack)
+  if (!own.has('everything')) sets.set('everything', [...builtIn.keys()])
   settings.secrets.spare([
     ...builtIn.keys(),
     ...own.keys(),
@@ -37,19 +40,16 @@ export function selectStacks(settings: Settings): StackDefinition[] {
     if (exact) return exact
     const [, id = '', version = ''] = /^(.+?)@(.+)$/.exec(name) ?? []
     if (!own.has(id) && !builtIn.has(id))
-      throw unknownChoice(setting, name, new Set([...builtIn.keys(), ...own.keys(), 'all']))
+      throw unknownChoice(setting, name, new Set([...builtIn.keys(), ...own.keys(), ...sets.keys()]))
     const base = find(id, setting, extenders)
     if (!base.package)
       throw new UsageError(`${setting} names "${name}", but ${id} is not installed from npm. Leave out the version.`)
     return { ...base, id: name, package: atVersion(base.package, version), checkout: undefined }
   }
 
-  const named = settings.stacks?.filter((name) => name !== 'all') ?? []
-  const unnamed = settings.stacks
-    ? settings.stacks.includes('all')
-      ? [...builtIn.keys(), ...ownIds]
-      : []
-    : [...DEFAULT_STACKS, ...ownIds]
+  const named = settings.stacks?.filter((name) => !sets.has(name)) ?? []
+  const inSets = settings.stacks?.flatMap((name) => sets.get(name) ?? []) ?? DEFAULT_STACKS
+  const unnamed = inSets.length > 0 ? [...inSets, ...ownIds] : []
   const selected = [
     ...[...new Set(unnamed)].filter((id) => !named.includes(id)).map((id) => find(id, SETTING)),
     ...named.map((name) => ({ ...find(name, SETTING), configured: true })),

@@ -13,12 +13,21 @@ export interface OpenStack {
   verbs: Verbs | undefined
 }
 
+/** A call that succeeded, and the text of its answer. */
+export interface MadeCall {
+  tool: string
+  args: Record<string, unknown>
+  text: string
+}
+
 interface Opening {
   /** A tap, or the stack itself. Over stdio, each opening starts the server anew. */
   connection: Connection | Launch
   dialect?: Dialect
   scope: Scope
   signal: AbortSignal
+  /** Hears of the session's calls, for a caller that has no tap. */
+  onSuccess?: (call: MadeCall) => void
 }
 
 /** Lends `work` an open stack. */
@@ -35,10 +44,17 @@ export async function withOpenStack<Value>(
 }
 
 /** Connects to a stack, and gives the means to drive it. The caller closes its client. */
-export async function openStack({ connection, dialect, scope, signal }: Opening): Promise<OpenStack> {
+export async function openStack({ connection, dialect, scope, signal, onSuccess }: Opening): Promise<OpenStack> {
   const client = await connect(connection, scope, signal)
   try {
-    const session = sessionOf(client)
+    const session = sessionOf({
+      tools: client.currentTools,
+      async call(tool, args) {
+        const reply = await client.call(tool, args)
+        if (!reply.isError) onSuccess?.({ tool, args, text: reply.texts.join('\n') })
+        return reply
+      },
+    })
     return { client, session, verbs: dialect?.verbs(session) }
   } catch (error) {
     await client.close()

@@ -1,5 +1,3 @@
-import { writeFileSync } from 'node:fs'
-import { join } from 'node:path'
 import type { FixtureServer } from '../../fixtures/server.ts'
 import { deadlineIn } from '../base/clock.ts'
 import type { LearnedDialect, Learning } from '../dialects/learning/spec.ts'
@@ -21,13 +19,17 @@ export interface Lesson {
 export async function calibrate(stack: Stack, server: FixtureServer): Promise<Lesson> {
   const { learnDialect } = await import('../dialects/learning/learn.ts')
   return withScope((scope) => {
-    writeFileSync(join(scope.work, FILE), 'do re mi')
-    return withTap(stack, scope, ({ connection }) =>
-      learnDialect({
-        connect: async () => (await openStack({ connection, scope, signal: deadlineIn(LONGEST_SECONDS) })).client,
-        server,
-        file: FILE,
-      }),
+    const uploads = { files: { [FILE]: 'do re mi' }, byFullPath: true }
+    return withTap(
+      stack,
+      scope,
+      ({ connection }) =>
+        learnDialect({
+          connect: async () => (await openStack({ connection, scope, signal: deadlineIn(LONGEST_SECONDS) })).client,
+          server,
+          file: FILE,
+        }),
+      uploads,
     )
   })
 }

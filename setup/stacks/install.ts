@@ -7,6 +7,7 @@ import { revisionOf } from '../evidence/environment.ts'
 import { deadlineIn, untilAborted } from '../base/clock.ts'
 import { beforeExit } from '../process/interrupts.ts'
 import { type CacheOptions, installPackage, mainBin, readPackage } from '../process/npm-package.ts'
+import { unpackWheel } from '../process/wheel.ts'
 import { versionOfCommand } from './command-version.ts'
 import { addSecretsOf, amend, show } from './launch.ts'
 import { type LoginOptions, readSavedLogin } from './saved-login.ts'
@@ -24,11 +25,13 @@ export async function installStack(definition: StackDefinition, settings: StackO
   if (definition.unavailable) throw new Error(definition.unavailable)
   const login = readSavedLogin(settings)
   const chromium = await ensureChromium(settings)
+  await definition.prepare?.(chromium)
   const { name, bin, version, source } = await locate(definition, settings)
   return {
     id: definition.id,
     version,
     versionSource: version === null ? undefined : source,
+    closingCalls: definition.closingCalls,
     use: (scope, work) =>
       beforeExit(async (signal) => {
         const storageState = login && join(scope.folder('login'), 'state.json')
@@ -55,7 +58,9 @@ async function locate(
   definition: StackDefinition,
   settings: CacheOptions,
 ): Promise<{ name?: string; bin: string; version: string | null; source: VersionSource }> {
-  const { package: spec, checkout, label, program } = definition
+  const { package: spec, checkout, label, program, wheel } = definition
+  if (wheel && !spec)
+    return { name: wheel.name, bin: await unpackWheel(wheel, settings), version: wheel.version, source: 'package' }
   if (label) return { bin: '', version: label, source: 'label' }
   if (!checkout) {
     if (!spec)

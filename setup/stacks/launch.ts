@@ -4,16 +4,29 @@ import type { Launch } from '../witnesses/tap/connection.ts'
 import type { LaunchContext } from './stack.ts'
 import type { Provision } from './provision.ts'
 
-export type Additions = Pick<Provision, 'url' | 'args' | 'env' | 'headers'>
+export type Additions = Pick<Provision, 'url' | 'args' | 'env' | 'headers'> & Pick<Launch, 'firstCalls' | 'fixedArgs'>
 
-/** A launch with more flags, variables or headers, or at another address. */
-export function amend(launch: Launch, { url, args = [], env = {}, headers = {} }: Additions): Launch {
+/** A launch with more flags, variables, headers or presets, or at another address. */
+export function amend(base: Launch, additions: Additions): Launch {
+  const { url, args = [], env = {}, headers = {} } = additions
+  const launch = withPresets(base, additions)
   const isRemote = 'url' in launch
   const misplaced = isRemote ? [...args, ...Object.keys(env)].length > 0 : url || Object.keys(headers).length > 0
   if (misplaced)
     throw new Error('args and env are for a stack that is started, and url and headers for one that is called')
-  if (isRemote) return { url: url ?? launch.url, headers: { ...launch.headers, ...headers } }
+  if (isRemote) return { ...launch, url: url ?? launch.url, headers: { ...launch.headers, ...headers } }
   return { ...launch, args: [...(launch.args ?? []), ...args], env: { ...launch.env, ...env } }
+}
+
+function withPresets(launch: Launch, { firstCalls, fixedArgs }: Additions): Launch {
+  const merged = Object.entries(fixedArgs ?? {}).map(
+    ([tool, args]) => [tool, { ...launch.fixedArgs?.[tool], ...args }] as const,
+  )
+  return {
+    ...launch,
+    ...(firstCalls && { firstCalls: [...(launch.firstCalls ?? []), ...firstCalls] }),
+    ...(fixedArgs && { fixedArgs: { ...launch.fixedArgs, ...Object.fromEntries(merged) } }),
+  }
 }
 
 /** Changes every text in a value that holds only data. Keys stay as they are. */
@@ -23,7 +36,9 @@ export function mapTexts<Value>(value: Value, change: (text: string) => string):
   ) as Value
 }
 
-export function addSecretsOf({ url, cdp, args = [], env, headers }: Provision, secrets: Secrets): void {
+export function addSecretsOf(given: Provision & Additions, secrets: Secrets): void {
+  const { url, cdp, args = [], env, headers, firstCalls, fixedArgs } = given
+  for (const presets of [firstCalls, fixedArgs]) if (presets) secrets.addFromArguments([JSON.stringify(presets)])
   secrets.addFromArguments([url ?? '', cdp ?? '', ...args])
   secrets.addLikely({ ...env, ...headers })
 }
@@ -59,7 +74,11 @@ export function show(
   )
   if ('url' in amended) {
     const headers = mapTexts(amended.headers, () => '[redacted]')
-    return { url: secrets.redactLaunch(amended.url), headers }
+    return {
+      ...mapTexts(amended, (text) => secrets.redactLaunch(neutral(text))),
+      url: secrets.redactLaunch(amended.url),
+      headers,
+    }
   }
   return mapTexts({ ...amended, cwd: amended.cwd ?? dir }, (text) => secrets.redactLaunch(neutral(text)))
 }

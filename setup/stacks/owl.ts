@@ -9,7 +9,7 @@ export interface OwlOptions {
   owlMcpProfile: string
 }
 
-/** Follows Owl's published API, and has not met a real instance. Its page format is not public, so it has no dialect. */
+/** Follows Owl's published API, and has not met a real instance. Its page format is not public, so its dialect is learned. */
 export const owl: StackFactory<OwlOptions> = ({
   owlUrl,
   owlMcpUrl,
@@ -35,9 +35,18 @@ export const owl: StackFactory<OwlOptions> = ({
             env: { OWL_API_ENDPOINT: address ?? '', OWL_API_TOKEN: owlToken ?? '', OWL_MCP_PROFILE: owlMcpProfile },
           }
         : { url: address ?? '', headers: { authorization: `Bearer ${owlToken}` } },
+    // The instance may have other users, so only contexts that this cell made are closed.
+    closingCalls(made) {
+      const closed = made.filter(({ tool }) => tool === 'browser_close_context').map(({ args }) => args.context_id)
+      return made
+        .filter(({ tool }) => tool === 'browser_create_context')
+        .map(({ text }) => contextIn(text))
+        .filter((id) => !closed.includes(id))
+        .map((context_id) => ({ tool: 'browser_close_context', args: { context_id } }))
+    },
     async visit(session, url) {
       const { text } = await session.call('browser_create_context', {})
-      const context_id = /"context_id":\s*"([^"]+)"/.exec(text)?.[1] ?? text.trim().replaceAll('"', '')
+      const context_id = contextIn(text)
       try {
         await session.call('browser_navigate', { context_id, url, wait_until: 'load' })
       } finally {
@@ -45,4 +54,8 @@ export const owl: StackFactory<OwlOptions> = ({
       }
     },
   }
+}
+
+function contextIn(text: string): string {
+  return /"(?:context_id|result)":\s*"([^"]+)"/.exec(text)?.[1] ?? text.trim().replaceAll('"', '')
 }

@@ -1,4 +1,6 @@
 import type { Scope } from '../process/scope.ts'
+import type { Wheel } from '../process/wheel.ts'
+import type { MadeCall } from '../dialects/open.ts'
 import type { Session } from '../dialects/dialect.ts'
 import type { Launch } from '../witnesses/tap/connection.ts'
 import type { VersionSource } from './version.ts'
@@ -22,6 +24,10 @@ export interface StackDefinition {
   id: string
   /** An npm spec, installed before any clock starts. */
   package?: string
+  /** A program from PyPI, in place of a package. */
+  wheel?: Wheel
+  /** Fetches what else it needs beside this Chromium, or throws the reason why it cannot run. */
+  prepare?(chromium: string): unknown
   /** Which of the package's commands, if it has several. */
   bin?: string
   /** A folder to run in place of the package. Its commit is the stack's version. */
@@ -44,6 +50,8 @@ export interface StackDefinition {
   /** Opens a page, for the check that a stack with no dialect reaches the fixture site. */
   visit?(session: Session, url: string): Promise<void>
   launch(context: LaunchContext): Launch | Promise<Launch>
+  /** The calls that release what a cell's calls left open on a server that outlives the cell. */
+  closingCalls?: (made: MadeCall[]) => Omit<MadeCall, 'text'>[]
   /** Runs after each cell, however it ended. */
   tearDown?(context: LaunchContext): void | Promise<void>
 }
@@ -51,7 +59,7 @@ export interface StackDefinition {
 export type StackFactory<Options> = (options: Options) => StackDefinition
 
 /** A stack that is installed and ready to start. */
-export interface Stack {
+export interface Stack extends Pick<StackDefinition, 'closingCalls'> {
   id: string
   /** Null if only the server can say. */
   version: string | null

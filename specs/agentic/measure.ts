@@ -1,5 +1,3 @@
-import { writeFileSync } from 'node:fs'
-import { join } from 'node:path'
 import type { SiteEvent } from '../../fixtures/site.ts'
 import { fillPlaceholders } from '../../fixtures/tasks/prompt.ts'
 import type { Question, Task } from '../../fixtures/tasks/task.ts'
@@ -108,13 +106,13 @@ class Recording {
   }
 
   async #runInScope(scope: Scope): Promise<void> {
-    const { cell, stage } = this.#job
-    for (const [name, content] of Object.entries(this.#question.files ?? {}))
-      writeFileSync(join(scope.work, name), content)
+    const { cell, plan, stage } = this.#job
     if (cell.stack === null) return this.#runAgent(scope, null)
     const stack = stage.stacks.get(cell.stack)
     if (!stack) throw new Error(`The stack ${cell.stack} is in the plan, but no longer in the settings`)
-    await withTap(stack, scope, async (tap) => {
+    // The servers of the built-in dialects take a file's bare name, and would echo a path that differs by cell.
+    const byFullPath = plan.stacks.find(({ id }) => id === cell.stack)?.dialect_source !== 'built in'
+    const record = async (tap: Tap): Promise<void> => {
       const sampler = await this.#sampler(scope, tap)
       try {
         await this.#runAgent(scope, tap)
@@ -122,7 +120,8 @@ class Recording {
         if (sampler) this.#footprint = { 'footprint.json': await sampler.stop() }
       }
       this.#frames = tap.frames(this.#startedAt)
-    })
+    }
+    await withTap(stack, scope, record, { files: this.#question.files, byFullPath })
   }
 
   /** Only what runs below the tap is sampled, so a stack that is reached by URL has no footprint here. */

@@ -91,7 +91,7 @@ export function notesOnObstacles(posed: Posed[]): string[] {
 function obstacleTo({ url, files }: Question, { id, reaches_site, reach_detail, launch }: Probe): string | undefined {
   if (url?.startsWith(SITE) && reaches_site === false)
     return `the fixture site is unreachable for ${id}: ${reach_detail}. ${REACH_FIX}`
-  if (files && (!launch || 'url' in launch || launch.cwd !== '{dir}'))
-    return `its file is put in the cell's folder, and ${id} does not start there. A command can, with cwd: '{dir}'`
+  if (files && (!launch || 'url' in launch))
+    return `its file is put where the server starts, and ${id} is reached by a URL. Give it as a command`
   return undefined
 }

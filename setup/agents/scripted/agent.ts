@@ -39,7 +39,7 @@ async function run(
     return client.call(tool, args)
   }
   try {
-    const { reply, stop } = await play(script, sessionOf({ tools: client.tools, call }), options)
+    const { reply, stop } = await play(script, sessionOf({ tools: client.currentTools, call }), options)
     if (claim.calls.length >= settings.maxTurns) {
       limit = { outcome: 'timeout', reason: 'turn_limit', detail: `no answer within ${settings.maxTurns} turns` }
     }

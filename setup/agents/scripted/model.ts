@@ -1,6 +1,6 @@
 import { Stuck } from '../../../fixtures/playbook/stuck.ts'
 import { messageOf } from '../../base/usage-error.ts'
-import { isOfferedAs, resultsIn, unwrap } from '../../witnesses/gateway/delivery.ts'
+import { isOfferedAs, resultsIn, TOOL_PREFIX, unwrap } from '../../witnesses/gateway/delivery.ts'
 import type { ModelRequest, ModelResponse } from '../../witnesses/gateway/endpoint.ts'
 import { objectsOf } from '../../base/loose-json.ts'
 import type { OfferedTool, ToolResult } from '../../witnesses/gateway/protocols/protocol.ts'
@@ -25,6 +25,8 @@ export class ScriptedModel {
   /** Why the playbook gave up, if it did. */
   stop: Stop | null = null
   #job: Job
+  #offered: OfferedTool[] = []
+  #tools: ToolInfo[] = []
   #turns = 0
   #callsTapped = 0
   #move = Promise.withResolvers<Move>()
@@ -37,21 +39,28 @@ export class ScriptedModel {
 
   async answer({ protocol, body, signal }: ModelRequest): Promise<ModelResponse> {
     this.#move = Promise.withResolvers()
-    if (++this.#turns === 1) void this.#play(protocol.tools(body))
+    this.#offer(protocol.tools(body))
+    if (++this.#turns === 1) void this.#play()
     else this.#result.resolve(resultsIn(protocol, objectsOf(body[protocol.conversation])).at(-1))
     const move = await untilAborted(this.#move.promise, signal)
     return { status: 200, headers: {}, body: [streamOf(protocol.id, move, this.#turns)] }
   }
 
-  async #play(offered: OfferedTool[]): Promise<void> {
-    const { script, toolNames } = this.#job
+  /** A server may add tools as it goes, which the probe's list lacks. */
+  #offer(offered: OfferedTool[]): void {
+    this.#offered = offered
+    const tools = offered.map(({ name, parameters }) => ({
+      name: this.#job.toolNames.find((tool) => isOfferedAs(tool, name)) ?? name.replace(TOOL_PREFIX, ''),
+      inputSchema: parameters,
+    }))
+    this.#tools.splice(0, Infinity, ...tools)
+  }
+
+  async #play(): Promise<void> {
+    const { script } = this.#job
     if (!script) return this.#move.resolve({ text: 'ANSWER: OK' })
-    const offeredAs = (tool: string): OfferedTool | undefined => offered.find(({ name }) => isOfferedAs(tool, name))
-    const tools = toolNames.flatMap((name): ToolInfo[] => {
-      const tool = offeredAs(name)
-      return tool ? [{ name, inputSchema: tool.parameters }] : []
-    })
-    const session = sessionOf({ tools, call: (tool, args) => this.#call(offeredAs(tool)?.name ?? tool, args) })
+    const offeredAs = (tool: string): string => this.#offered.find(({ name }) => isOfferedAs(tool, name))?.name ?? tool
+    const session = sessionOf({ tools: this.#tools, call: (tool, args) => this.#call(offeredAs(tool), args) })
     try {
       const { reply, stop } = await play(script, session)
       this.stop = stop

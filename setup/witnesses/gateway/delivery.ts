@@ -1,3 +1,4 @@
+import { sha256 } from '../../base/hash.ts'
 import { type Json, objectsOf, parseJson, textsOf } from '../../base/loose-json.ts'
 import type { Protocol, ToolResult } from './protocols/protocol.ts'
 
@@ -5,10 +6,22 @@ import type { Protocol, ToolResult } from './protocols/protocol.ts'
 export const SERVER_NAME = 'browser'
 export const TOOL_PREFIX = `mcp__${SERVER_NAME}__`
 
+/** OpenAI refuses a request in which a tool has a longer name. */
+export const MAX_NAME_LENGTH = 64
+
 /** Whether an agent offers the stack's tool under this name. Agents add a prefix, and replace punctuation. */
 export function isOfferedAs(tool: string, offered: string): boolean {
-  const plain = (name: string): string => name.replaceAll(/\W/g, '_')
-  return plain(offered) === plain(tool) || plain(offered) === plain(TOOL_PREFIX + tool)
+  return [tool, TOOL_PREFIX + tool, shortName(tool)].some((name) => plain(name) === plain(offered))
+}
+
+/** The name itself if it fits, and otherwise its start and a hash that keeps it apart from others. */
+export function shortName(name: string): string {
+  if (name.length <= MAX_NAME_LENGTH) return name
+  return `${name.slice(0, MAX_NAME_LENGTH - 9)}_${sha256(plain(name)).slice(0, 8)}`
+}
+
+function plain(name: string): string {
+  return name.replaceAll(/\W/g, '_')
 }
 
 /** The tool results in these messages. Chat completions can carry a result's images only in a message after it. */

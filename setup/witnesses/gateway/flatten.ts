@@ -1,4 +1,5 @@
 import { type Json, objectOf, objectsOf, stringOf } from '../../base/loose-json.ts'
+import { MAX_NAME_LENGTH, shortName } from './delivery.ts'
 
 export type FlattenMode = 'namespace' | 'qualified' | 'dotted' | 'plain'
 
@@ -59,7 +60,8 @@ export function flatten(request: Json, mode: FlattenMode): Flattened {
 }
 
 function qualified({ namespace, name }: Member): string {
-  return `${namespace.replace(/__$/, '')}__${name}`
+  const whole = `${namespace.replace(/__$/, '')}__${name}`
+  return whole.length > MAX_NAME_LENGTH ? shortName(name) : whole
 }
 
 /** Ollama answers with dotted names. */

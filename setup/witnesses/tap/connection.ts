@@ -2,6 +2,14 @@ import { z } from 'zod'
 
 const strings = z.record(z.string(), z.string())
 
+const filled = z.string().min(1)
+const args = z.record(z.string(), z.unknown())
+
+export const presetsShape = {
+  firstCalls: z.array(z.strictObject({ tool: filled, args: args.optional() })).optional(),
+  fixedArgs: z.record(z.string(), args).optional(),
+}
+
 /** How to reach an MCP server: start it, or call it. */
 export const launchSchema = z.union([
   z.object({
@@ -9,8 +17,9 @@ export const launchSchema = z.union([
     args: z.array(z.string()).optional(),
     env: strings.optional(),
     cwd: z.string().optional(),
+    ...presetsShape,
   }),
-  z.object({ url: z.string(), headers: strings.optional() }),
+  z.object({ url: z.string(), headers: strings.optional(), ...presetsShape }),
 ])
 
 export type Launch = z.infer<typeof launchSchema>

@@ -19,6 +19,7 @@ export function failureOf({ events, stderr, calls }: Conversation, until = Infin
   const lastStart = seen.findLast(({ kind }) => kind === 'start')?.connection
   const lastAnswer = Math.max(-Infinity, ...calls.map(({ answeredAt }) => answeredAt ?? -Infinity))
   for (const event of seen) {
+    if (event.kind === 'first-call' && event.failure) return crashed(event.failure)
     if (event.kind === 'unreachable' && event.t > lastAnswer)
       return crashed(`the server could not be reached: ${event.detail}`)
     if (event.kind === 'exit' && event.early && event.connection === lastStart) {

@@ -9,6 +9,10 @@ export type TapEvent =
   | { kind: 'unreadable'; detail: string }
   | { kind: 'http-error'; status: number }
   | { kind: 'noise-dropped'; lines: number }
+  /** A call that the stack's entry asks for. No agent made it or saw its answer. */
+  | { kind: 'first-call'; tool: string; arguments: unknown; ms: number; text: string; failure?: string }
+  /** The server got these arguments in place of those that the agent sent. */
+  | { kind: 'arguments-set'; tool: string; arguments: unknown }
 
 interface Place {
   /** Milliseconds since the cell began. */

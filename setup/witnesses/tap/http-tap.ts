@@ -4,6 +4,8 @@ import { urlToHttpOptions } from 'node:url'
 import { now } from '../../base/clock.ts'
 import type { ChunkLog } from './chunk-log.ts'
 import { type GuardedServer, startGuardedServer } from './guarded-server.ts'
+import { askOverHttp } from './http-presets.ts'
+import { type Presets, Presetter } from './presets.ts'
 
 const HOP_BY_HOP = new Set(['connection', 'keep-alive', 'transfer-encoding', 'upgrade', 'host', 'authorization'])
 const MAX_REDIRECTS = 5
@@ -11,6 +13,7 @@ const MAX_REDIRECTS = 5
 export interface Upstream {
   url: string
   headers?: Record<string, string>
+  presets?: Presets
 }
 
 interface Exchange {
@@ -41,12 +44,15 @@ class ReverseProxy {
   #url: URL
   #headers: Upstream['headers']
   #log: ChunkLog
+  #presets: Presets | undefined
+  #presetters = new Map<string | undefined, Presetter>()
   #exchanges = 0
 
-  constructor({ url, headers }: Upstream, log: ChunkLog) {
+  constructor({ url, headers, presets }: Upstream, log: ChunkLog) {
     this.#url = new URL(url)
     this.#headers = headers
     this.#log = log
+    this.#presets = presets
     this.#library = this.#url.protocol === 'https:' ? https : http
     this.agent = new this.#library.Agent({ keepAlive: true })
   }
@@ -63,8 +69,30 @@ class ReverseProxy {
     request.on('end', () => {
       if (response.destroyed) return
       this.#log.head(stream, { sent: true })
-      this.#send({ stream, request, body: Buffer.concat(chunks), response })
+      const exchange = { stream, request, body: Buffer.concat(chunks), response }
+      if (this.#presets) void this.#sendWith(this.#presets, exchange)
+      else this.#send(exchange)
     })
+  }
+
+  async #sendWith(presets: Presets, exchange: Exchange): Promise<void> {
+    const { stream, request, body, response } = exchange
+    const session = sessionOf(request)
+    const presetter = this.#presetters.get(session) ?? new Presetter(presets, (event) => this.#log.event(stream, event))
+    this.#presetters.set(session, presetter)
+    const next = await presetter.pass(
+      body.toString(),
+      askOverHttp(this.#url, { ...endToEnd(request.headers), ...this.#headers }),
+    )
+    if (response.destroyed) return
+    if (!next) return this.#send(exchange)
+    if ('onward' in next) {
+      request.headers['content-length'] = String(Buffer.byteLength(next.onward))
+      return this.#send({ ...exchange, body: Buffer.from(next.onward) })
+    }
+    this.#log.head(stream, { type: 'application/json', ending: 'whole' })
+    this.#log.chunk(stream, 'server', Buffer.from(next.refusal), now())
+    response.writeHead(200, { 'content-type': 'application/json' }).end(next.refusal)
   }
 
   #send(exchange: Exchange, redirects = 0): void {

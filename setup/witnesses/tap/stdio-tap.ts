@@ -9,6 +9,8 @@ import { now } from '../../base/clock.ts'
 import { adopt } from '../../process/members.ts'
 import { ChunkLog } from './chunk-log.ts'
 import type { Sender } from './frames.ts'
+import type { Presets } from './presets.ts'
+import type { PresetRelay } from './stdio-presets.ts'
 
 export interface LaunchFile {
   command: string
@@ -17,6 +19,7 @@ export interface LaunchFile {
   cwd: string
   scopeDir: string
   logDir: string
+  presets?: Presets
 }
 
 const launch = JSON.parse(readFileSync(process.argv[2] ?? '', 'utf8')) as LaunchFile
@@ -24,6 +27,7 @@ const stream = `${Math.round(now())}-${process.pid}`
 const logFile = openSync(join(launch.logDir, stream), 'a', 0o600)
 // Writes are synchronous, so a tap that is killed has lost nothing.
 const log = new ChunkLog((pieces) => writevSync(logFile, pieces))
+const relay = launch.presets && (await relayFor(launch.presets))
 let clientIsDone = false
 
 log.event(stream, { kind: 'start' })
@@ -36,7 +40,8 @@ forward(server.stderr, process.stderr, 'stderr')
 
 process.stdin.on('end', () => {
   clientIsDone = true
-  server.stdin.end()
+  if (relay) void relay.idle.then(() => server.stdin.end())
+  else server.stdin.end()
 })
 for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
   process.on(signal, () => {
@@ -62,12 +67,22 @@ function forward(source: Readable, target: Writable, from: Sender): void {
   // With its reader gone, what the server still says is logged all the same.
   target.on('error', () => source.resume())
   target.on('drain', () => source.resume())
-  source.on('data', (bytes: Buffer) => {
+  source.on('data', (given: Buffer) => {
+    const bytes = relay && from === 'server' ? relay.fromServer(given) : given
     // Logged first: the harness may read the log as soon as the client has its answer.
     if (!log.chunk(stream, from, bytes, now())) {
       server.kill('SIGKILL')
       process.exit(1)
     }
-    if (target.writable && !target.write(bytes) && target.writable) source.pause()
+    if (relay && from === 'client') relay.fromClient(bytes)
+    else if (target.writable && !target.write(bytes) && target.writable) source.pause()
+  })
+}
+
+async function relayFor(presets: Presets): Promise<PresetRelay> {
+  const [{ Presetter }, { PresetRelay }] = await Promise.all([import('./presets.ts'), import('./stdio-presets.ts')])
+  return new PresetRelay(new Presetter(presets, (event) => log.event(stream, event)), {
+    toServer: (bytes) => void server.stdin.write(bytes),
+    toClient: (bytes) => void (log.chunk(stream, 'server', bytes, now()) && process.stdout.write(bytes)),
   })
 }

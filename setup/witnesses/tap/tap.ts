@@ -6,6 +6,7 @@ import { ChunkLog } from './chunk-log.ts'
 import type { Frame } from './frames.ts'
 import { framesOf } from './framing.ts'
 import { startHttpTap, type Upstream } from './http-tap.ts'
+import { type Presets, presetsOf } from './presets.ts'
 import type { LaunchFile } from './stdio-tap.ts'
 import type { Connection, Launch } from './connection.ts'
 
@@ -19,8 +20,9 @@ export interface Tap {
 }
 
 /** Puts a tap in front of a stack. Its working log is not yet redacted, and so stays in memory or in the scope. */
-export async function startTap(launch: Launch, scope: Scope): Promise<Tap> {
-  return 'url' in launch ? httpTap(launch) : stdioTap(launch, scope)
+export async function startTap(launch: Launch, scope: Scope, paths?: Presets['paths']): Promise<Tap> {
+  const presets = presetsOf({ ...launch, paths })
+  return 'url' in launch ? httpTap({ ...launch, presets }) : stdioTap(launch, scope, presets)
 }
 
 async function httpTap(upstream: Upstream): Promise<Tap> {
@@ -33,7 +35,7 @@ async function httpTap(upstream: Upstream): Promise<Tap> {
   }
 }
 
-function stdioTap(launch: Exclude<Launch, Upstream>, scope: Scope): Tap {
+function stdioTap(launch: Exclude<Launch, Upstream>, scope: Scope, presets: Presets | undefined): Tap {
   const logDir = mkdtempSync(join(scope.dir, 'tap-'))
   const launchFile: LaunchFile = {
     command: launch.command,
@@ -42,6 +44,7 @@ function stdioTap(launch: Exclude<Launch, Upstream>, scope: Scope): Tap {
     cwd: launch.cwd ?? scope.work,
     scopeDir: scope.dir,
     logDir,
+    presets,
   }
   writeFileSync(`${logDir}.json`, JSON.stringify(launchFile), { mode: 0o600 })
   const logs = (): Buffer[] => readdirSync(logDir).map((name) => readFileSync(join(logDir, name)))

@@ -3,10 +3,33 @@ import { once } from 'node:events'
 import { serve } from '@hono/node-server'
 import { Hono } from 'hono'
 import { chromium } from 'playwright'
+import { z } from 'zod'
 import { ensureChromium, QUIET_FLAGS } from '../../../setup/process/chromium.ts'
 import { SHELL } from '../../support/quick-chromium.ts'
 
 export const OWL_TOKEN = 'stand-in-token-1234'
+
+const oneOf = (...values) => z.enum(values).optional()
+const inContext = (shape) => z.strictObject({ context_id: z.string(), ...shape })
+
+/** The parameters that wirebench has a use for, as the OpenAPI file of API 1.3.1 allows them. */
+export const PARAMETERS = {
+  browser_list_contexts: z.strictObject({}),
+  browser_create_context: z.strictObject({
+    os: oneOf('windows', 'macos', 'linux'),
+    screen_size: oneOf('1920x1080', '2560x1440', '3440x1440', '3840x2160', '3840x1600', '5120x2160', '5120x1440'),
+  }),
+  browser_set_viewport: inContext({ width: z.int(), height: z.int() }),
+  browser_navigate: inContext({
+    url: z.string(),
+    wait_until: oneOf('', 'load', 'domcontentloaded', 'networkidle', 'fullscroll'),
+    timeout: z.int().optional(),
+  }),
+  browser_evaluate: inContext({ expression: z.string().optional() }),
+  browser_extract_text: inContext({}),
+  browser_screenshot: inContext({ mode: oneOf('viewport', 'element', 'fullpage') }),
+  browser_close_context: inContext({}),
+}
 
 export async function startOwlStandIn(settings) {
   const browser = await chromium.launch({
@@ -23,6 +46,7 @@ export async function startOwlStandIn(settings) {
       pages.set(context_id, await browser.newPage({ viewport: { width, height } }))
       return { context_id }
     },
+    browser_set_viewport: ({ width, height }, page) => page.setViewportSize({ width, height }),
     async browser_navigate({ url, wait_until, timeout }, page) {
       await page.goto(url, { waitUntil: wait_until ?? 'commit', timeout })
       return { success: true, status: 'ok' }
@@ -47,6 +71,8 @@ export async function startOwlStandIn(settings) {
       return c.json({ success: false, error: 'Invalid token' }, 401)
     const [tool, body] = [c.req.param('tool'), await c.req.json()]
     calls.push({ tool, ...body })
+    const { error: invalid } = PARAMETERS[tool].safeParse(body)
+    if (invalid) return c.json({ success: false, error: z.prettifyError(invalid) }, 400)
     const result = await Promise.resolve(tools[tool](body, pages.get(body.context_id))).catch((error) => ({
       success: false,
       status: error.name === 'TimeoutError' ? 'timeout' : 'failed',

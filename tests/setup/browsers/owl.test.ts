@@ -44,6 +44,7 @@ test('each step is one flat POST with the token', async () => {
   expect(await browser.version()).toBe('1.2.3')
   expect(calls.slice(1).map(({ tool, body }) => [tool, body])).toEqual([
     ['browser_create_context', { os: 'macos', screen_size: '1920x1080' }],
+    ['browser_set_viewport', { context_id: 'c1', width: 1920, height: 1080 }],
     ['browser_navigate', { context_id: 'c1', url: 'http://site.test/', wait_until: 'networkidle', timeout: 5000 }],
     ['browser_screenshot', { context_id: 'c1', mode: 'fullpage' }],
     ['browser_extract_text', { context_id: 'c1' }],
@@ -82,6 +83,7 @@ test.for([
   ['a failure with HTTP 200', status(200, { success: false, error: 'Context not found' }), /Context not found/],
   ['a failure inside a success', ok(inner), /element_not_found.*no such page/],
   ['a failure inside a wrapped success', ok({ id: 7, result: inner }), /no such page/],
+  ['a reason one level down', status(200, { success: false, error: '', result: { reason: 'No tab' } }), /No tab/],
   ['401', status(401, { success: false, error: 'Invalid token' }), /401 \(check OWL_BROWSER_TOKEN\)/],
   ['403', status(403, { success: false, error: 'Forbidden' }), /403 \(this machine's address/],
   [
@@ -100,6 +102,26 @@ test.for([
   const page = await (await launch()).newPage()
   await expect(page.goto('http://site.test/')).rejects.toThrow(message)
   expect(calls.filter(({ tool }) => tool === 'browser_navigate')).toHaveLength(1)
+})
+
+test('a small viewport is set on a monitor that Owl offers, and wrapped answers are unwrapped', async () => {
+  const calls = instance({
+    browser_screenshot: ok({ data: PNG.toString('base64') }),
+    browser_extract_text: ok({ text: '' }),
+  })
+  const page = await (await launch()).newPage()
+  expect([await page.screenshot(), await page.text()]).toEqual([PNG, ''])
+  expect(calls.slice(1, 3).map(({ body }) => body)).toEqual([
+    { screen_size: '1920x1080' },
+    { context_id: 'c1', width: 1280, height: 720 },
+  ])
+})
+
+test('a timeout that is named one level down is a timeout', async () => {
+  instance({ browser_navigate: status(200, { success: false, result: { status: 'timeout' } }) })
+  await expect((await (await launch()).newPage()).goto('http://site.test/')).rejects.toMatchObject({
+    name: 'TimeoutError',
+  })
 })
 
 test('a screenshot that is no PNG throws', async () => {

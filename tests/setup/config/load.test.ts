@@ -56,8 +56,8 @@ test.for([
   [{ AGENTIC_OWL_TRANSPORT: 'sse' }, 'AGENTIC_OWL_TRANSPORT is "sse": expected one of http, stdio.'],
   [{ WIREBENCH_SHARD: '5/4' }, 'WIREBENCH_SHARD (--shard) is "5/4": expected a shard'],
   [
-    { AGENTIC_STACKS: 'selenium' },
-    'AGENTIC_STACKS (--stacks) names "selenium", which is unknown. Choose from: owl, playwright',
+    { AGENTIC_STACKS: 'nightmare' },
+    'AGENTIC_STACKS (--stacks) names "nightmare", which is unknown. Choose from: owl, playwright',
   ],
   [{ AGENTIC_STACKS: 'owl@2' }, 'names "owl@2", but owl is not installed from npm'],
   [{ AGENTIC_TASKS: 'cor' }, 'AGENTIC_TASKS (--tasks) names "cor", which is unknown. Choose from: all, core'],

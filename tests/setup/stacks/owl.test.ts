@@ -3,7 +3,10 @@ import { createServer } from 'node:http'
 import { json } from 'node:stream/consumers'
 import { expect } from 'vitest'
 import { test } from '../../support/workspace.ts'
-import { probeStacks } from '../../../setup/config/planned-stacks.ts'
+import { plannedStack, probeStacks } from '../../../setup/config/planned-stacks.ts'
+import { withOpenStack } from '../../../setup/dialects/open.ts'
+import { withScope } from '../../../setup/process/scope.ts'
+import { withTap } from '../../../setup/stacks/tapped.ts'
 import { answer, openContexts } from './owl-stand-in.ts'
 
 const OWL = { AGENTIC_STACKS: 'owl', OWL_BROWSER_TOKEN: 'owl-token', AGENTIC_FIXTURE_HOST: '127.0.0.1' }
@@ -32,6 +35,17 @@ test('over HTTP, Owl gets its token at /mcp, and its context is closed again', a
     reaches_site: true,
     launch: { url: `${url}/mcp`, headers: { authorization: '[redacted]' } },
   })
+  expect(openContexts()).toBe(0)
+  const settings = await workspace.settings({ ...OWL, OWL_BROWSER_URL: url })
+  const stack = await plannedStack('owl', settings)
+  await withScope((scope) =>
+    withTap(stack, scope, ({ connection }) =>
+      withOpenStack({ connection, scope, signal: AbortSignal.timeout(30_000) }, async ({ session }) => {
+        await session.call('browser_create_context', {})
+        expect(openContexts()).toBe(1)
+      }),
+    ),
+  )
   expect(openContexts()).toBe(0)
   expect(await probe({ OWL_BROWSER_TOKEN: 'wrong' })).toMatchObject({
     skipped: true,
