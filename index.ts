@@ -9,6 +9,7 @@ export {
   defineConfig,
   defineDialect,
   type Dialect,
+  learnedVerbs,
   type PageNode,
   parseAriaSnapshot,
   type Snapshot,

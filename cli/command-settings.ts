@@ -19,7 +19,7 @@ const OTHER_COMMANDS: Record<string, SettingKey[]> = {
   doctor: ['configFile', ...STACK_SETTINGS, 'browsers', 'tasks', 'tasksFile', 'agents', 'baseUrl', 'models', 'maxCost'],
   call: ['configFile', 'mcpConfig', 'storageState'],
   install: ['configFile', 'stacks', 'mcpConfig', 'storageState', 'agents', 'baseUrl', 'browsers', 'gate'],
-  init: ['configFile', 'stacks', 'mcpConfig'],
+  init: ['configFile', 'stacks', 'mcpConfig', 'dialectChoice'],
   merge: ['outputDir'],
   publish: ['forceUpload', 'uploadEvidence'],
 }

@@ -1,6 +1,7 @@
 import { existsSync, writeFileSync } from 'node:fs'
 import { basename, dirname, join, relative, resolve } from 'node:path'
 import { findConfigFile } from '../../setup/config/config-file.ts'
+import { withFixtureServer } from '../../setup/config/fixture-server.ts'
 import type { Settings } from '../../setup/config/load.ts'
 import { loadSettings } from '../../specs/settings.ts'
 import { UsageError } from '../../setup/base/usage-error.ts'
@@ -9,6 +10,7 @@ import { selectStacks } from '../../setup/config/stack-selection.ts'
 import type { StackDefinition } from '../../setup/stacks/stack.ts'
 import { builtInStacks } from '../../setup/stacks/table.ts'
 import { dialectSkeleton } from './dialect-skeleton.ts'
+import { learnedFile } from './learned-file.ts'
 import { starterConfig } from './starter-config.ts'
 
 const CONFIG_NAME = 'wirebench.config.ts'
@@ -21,29 +23,33 @@ export function initConfig(): string {
   return `Wrote ${path}. Add your stack to it, then run "wirebench doctor" and "wirebench agentic".`
 }
 
-/** Asks a stack for its tools, writes a dialect's skeleton from them, and says what to do next. */
+/** Writes a stack's learned dialect, or else a skeleton from its tools, and says what to do next. */
 export async function initDialect(id: string | undefined): Promise<string> {
   const settings = await loadSettings()
   const names = id ? [id] : settings.stacks
-  const probe = await probeStack(onlyStack({ ...settings, stacks: names }, id), settings)
+  const definition = onlyStack({ ...settings, stacks: names }, id)
+  const probe = await withFixtureServer(settings, (server) => probeStack(definition, settings, server, { skipsReach: true }))
   if (!probe.tools_catalog)
     throw new Error(`${probe.id} did not list its tools: ${probe.reason}. Try "wirebench doctor".`)
-  if (probe.dialect) {
+  const learned = probe.learned_dialect
+  if (probe.dialect && !learned) {
     return `${probe.id} already has the dialect ${probe.dialect}, so nothing was written. Check it with "wirebench doctor --stacks ${probe.id}".`
   }
 
   const name = probe.id.replaceAll(/[^\w.@-]+/g, '-').replace(/^\W+/, '') || 'own'
   const config = settings.configFile ?? resolve(CONFIG_NAME)
   const path = join(dirname(config), `${name}.dialect.ts`)
-  create(path, settings.secrets.redact(dialectSkeleton(name, probe.tools_catalog)))
+  create(path, settings.secrets.redact(learned ? learnedFile(name, learned) : dialectSkeleton(name, probe.tools_catalog)))
   const dialect = `./${basename(path)}`
   if (!settings.configFile) create(config, starterConfig({ mcpConfig: settings.mcpConfig, stacks: names, dialect }))
   return [
-    `Wrote ${path} from ${probe.tools_catalog.length} tools.`,
+    learned
+      ? `Wrote ${path}, with what was learned of ${probe.id}.`
+      : `Wrote ${path} from the names of ${probe.tools_catalog.length} tools, as nothing could be learned: ${probe.learning?.failure}.`,
     settings.configFile
       ? `Add it to ${relative('', config)}:\n  import dialect from '${dialect}'\n  dialects: [dialect],`
       : `Wrote ${config}, which loads it.`,
-    `Fill in its verbs, and check them with "wirebench doctor --stacks ${probe.id}".`,
+    `${learned ? 'It runs as it is. Check any change' : 'Fill in its verbs, and check them'} with "wirebench doctor --stacks ${probe.id}".`,
   ].join('\n')
 }
 

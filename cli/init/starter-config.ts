@@ -25,7 +25,7 @@ export default defineConfig({
     // { id: 'mine-branch', extends: 'mine', checkout: '../branch' },
   ],
 
-  // A server with tools of its own needs a dialect to run with no model: wirebench init --dialect
+  // A server's dialect is learned. To improve on it, write it out with: wirebench init --dialect
   dialects: [${dialect ? 'dialect' : ''}],
 })
 `

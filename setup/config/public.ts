@@ -6,6 +6,7 @@ import type { Config } from './config-schema.ts'
 
 export type { PageNode, Snapshot } from '../../fixtures/playbook/view.ts'
 export { parseAriaSnapshot } from '../dialects/readers/aria-snapshot.ts'
+export { learnedVerbs } from '../dialects/learning/compile.ts'
 
 export type { Config, Dialect }
 

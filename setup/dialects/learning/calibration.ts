@@ -32,6 +32,8 @@ export class Calibration implements Known {
   isAtBench = false
   /** How complete a look at it is. */
   wholeScore = Infinity
+  /** Its click works on more than links, so other verbs may be made of it. */
+  clicksControls = true
   /** Ends what the dialect's start began on the server. */
   end: Step | undefined
   #connect: () => Promise<Connected>
@@ -107,7 +109,7 @@ export class Calibration implements Known {
 
   /** Notes a move that is missing although the server seems to have a tool for it. */
   doubt(move: Move, plausible: unknown[]): void {
-    if (!this.spec.moves[move] && plausible.length > 0) this.spec.unlearned.push(move)
+    if (!this.spec.moves[move] && plausible.length > 0 && !this.spec.unlearned.includes(move)) this.spec.unlearned.push(move)
   }
 
   /** Opens the calibration page, unless it is open. */

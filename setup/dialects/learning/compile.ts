@@ -1,6 +1,8 @@
+import { z } from 'zod'
 import { Stuck } from '../../../fixtures/playbook/stuck.ts'
 import type { Snapshot } from '../../../fixtures/playbook/view.ts'
 import { sha256 } from '../../base/hash.ts'
+import { UsageError } from '../../base/usage-error.ts'
 import type { Dialect, Session, Verbs } from '../dialect.ts'
 import { READERS } from '../readers/table.ts'
 import { Unsupported } from '../session.ts'
@@ -30,6 +32,13 @@ export function compile(data: LearnedDialect): CompiledDialect {
     blame: (session) => new Blame(learned, session),
     verbs: (session) => verbsOn(new Line(learned, session)),
   }
+}
+
+/** The verbs of a dialect that `wirebench init --dialect` wrote out as data. */
+export function learnedVerbs(session: Session, data: z.input<typeof learnedDialectSchema>): Verbs {
+  const parsed = learnedDialectSchema.safeParse(data)
+  if (!parsed.success) throw new UsageError(`The data given to learnedVerbs is wrong:\n${z.prettifyError(parsed.error)}`)
+  return compile(parsed.data).verbs(session)
 }
 
 export function verbsOn(line: Line): Verbs {
@@ -69,6 +78,8 @@ export function verbsOn(line: Line): Verbs {
       return act('click', line.at(node), ['link', 'button', 'img'].includes(node.role))
     }),
     fill: given(['fillForm', 'fill', 'select', 'check'], (entries) => fill(line, entries)),
+    fillByLabel: moves.fillByLabel && ((values) => act('fillByLabel', { values })),
+    submit: moves.submit && ((text) => act('submit', { text }, true)),
     type: given(['type'], (node, text) => act('type', { ...line.at(node), text })),
     press: given(['press'], (key) => act('press', { key }, key === 'Enter')),
     scroll: given(['scroll'], async (node, steps) => {

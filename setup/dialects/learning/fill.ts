@@ -1,5 +1,6 @@
 import { Stuck } from '../../../fixtures/playbook/stuck.ts'
 import type { Snapshot } from '../../../fixtures/playbook/view.ts'
+import { dateKeys } from '../date-keys.ts'
 import type { FieldEntry } from '../dialect.ts'
 import { lackOf } from './blame.ts'
 import type { Line } from './line.ts'
@@ -27,8 +28,8 @@ export async function fill(line: Line, entries: FieldEntry[]): Promise<Snapshot 
 }
 
 async function fillOne(line: Line, entry: FieldEntry): Promise<Snapshot | undefined> {
-  const { node, value, isSelect } = entry
-  const move: Move = value === true ? 'check' : value === false ? 'uncheck' : isSelect ? 'select' : 'fill'
+  const { node, value } = entry
+  const move = moveFor(line, entry)
   const binding = line.spec.moves[move]
   if (!binding) throw lackOf(line.spec, move)
   if (binding.toggles && (node.checked ?? false) === value) return undefined
@@ -39,11 +40,26 @@ async function fillOne(line: Line, entry: FieldEntry): Promise<Snapshot | undefi
   return line.act(binding, slots)
 }
 
+function moveFor({ spec }: Line, { node, value, isSelect }: FieldEntry): Move {
+  if (typeof value === 'boolean') return value ? 'check' : 'uncheck'
+  if (isSelect) return 'select'
+  return node.control === 'date' && (spec.moves.fillDate || spec.unlearned.includes('fillDate')) ? 'fillDate' : 'fill'
+}
+
+/** An ISO date or time in the order of an American browser's field. Anything else stays as it is. */
+function keysOfDate(iso: string): string {
+  const [, date, time] = /^(\d{4}-\d\d-\d\d)?T?(\d\d:\d\d)?$/.exec(iso) ?? []
+  const parts = [...(date ? ['Month', 'Day', 'Year'] : []), ...(time ? ['Hours', 'Minutes', 'AM/PM'] : [])]
+  const keys = dateKeys(iso, parts.map((name) => ({ role: 'spinbutton', name, depth: 0 })))
+  return keys.map((key) => (key === 'Tab' ? '\t' : key)).join('') || iso
+}
+
 function slotsOf(line: Line, { node, value, option }: FieldEntry): Slots {
   return {
     ...line.at(node),
     text: value,
     yes: value,
+    dateKeys: keysOfDate(String(value)),
     value: option?.value ?? value,
     option: option?.ref && line.at(option).target,
   }

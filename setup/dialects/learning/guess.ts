@@ -27,7 +27,7 @@ const SIGNS: Record<Address, RegExp> = {
   index: anyOf('index number node.id id'),
   css: anyOf('css selector locator'),
   xpath: anyOf('xpath'),
-  text: anyOf('text label name link'),
+  text: anyOf('text label name link caption'),
 }
 
 const FROM = anyOf('from source start origin src')
@@ -99,6 +99,9 @@ function fitOf(parameter: Parameter, slot: Slot, slots: Slot[], address: Address
   const opening = about.split(' ', 6).join(' ')
   if (!types.includes(type) || members.length > 0 || not?.test(`${name} ${opening}`)) return 0
   if (HOST.test(`${name} ${opening}`) || (isElement && type === 'number' && address !== 'index')) return 0
+  // No address but the calibration site's is ever sent, and no path but that of its file.
+  if (slot !== 'url' && /\b(url|uri|href|endpoint)\b/.test(`${name} ${about.split(' ', 2).join(' ')}`)) return 0
+  if (slot !== 'file' && /\b(path|file|filename|command)\b/.test(name) && !/\bx path\b/.test(name)) return 0
   // A required parameter has to take something, whatever it is called.
   const fit = (named.test(name) ? 2 : 0) + (told.test(about) ? 2 : 0) + (isRequired ? 1 : 0)
   if (!isElement) return fit
@@ -143,7 +146,7 @@ function standingValue(parameter: Parameter, taken: Guess['taken'], known: Known
   if (type === 'boolean') return false
   const isCaption = /\b(name|description|label|title|human.readable|reason|intent)\b/.test(said.split(' ', 6).join(' '))
   if (type !== 'string' || !isCaption) return undefined
-  if (/\b(attribute|property|file|path)\b/.test(said)) return undefined
+  if (/\b(attribute|property|file|path|url)\b/.test(said)) return undefined
   if (!taken.target) return 'page'
   return taken.to && !FROM.test(name) ? '{toName}' : '{name}'
 }

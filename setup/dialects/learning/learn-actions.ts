@@ -121,7 +121,7 @@ export async function learnDialogs(calibration: Calibration): Promise<void> {
     await calibration.saw(`answered ${yes}`)
   }
   const plausible = offersFor({ is: MEANINGS.dialog.is }, calibration.offers)
-  if (calibration.spec.moves.click && (await calibration.learn('accept', bindingsFor('accept'), answers(true))))
+  if (plainClick(calibration).length > 0 && (await calibration.learn('accept', bindingsFor('accept'), answers(true))))
     await calibration.learn('dismiss', bindingsFor('dismiss'), answers(false))
   for (const move of ['accept', 'dismiss'] as const) calibration.doubt(move, [...plausible, ...bindingsFor(move)])
 }

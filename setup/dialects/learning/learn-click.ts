@@ -49,15 +49,15 @@ export async function learnClick(calibration: Calibration, readings: Reading[]):
 async function learnWhatFollows(calibration: Calibration, guess: Guess): Promise<void> {
   const { site, spec } = calibration
   const { click, open } = spec.moves
-  if (!click?.early) {
-    const showed = calibration.answer.text.includes(ON_PAGE.loft)
-    const trial = async (): Promise<{ shows?: boolean }> => {
-      const button = await calibration.find(ON_PAGE.button)
-      await calibration.verbs.click?.(button)
-      return showsPage(calibration)
-    }
-    if (showed && click) await calibration.learn('click', [click], trial)
+  const showed = !click?.early && calibration.answer.text.includes(ON_PAGE.loft)
+  const trial = async (): Promise<{ shows?: boolean }> => {
+    const button = await calibration.find(ON_PAGE.button)
+    await calibration.verbs.click?.(button)
+    const shows = showed ? showsPage(calibration) : {}
+    await calibration.saw('clicked')
+    return shows
   }
+  if (click && site.hasRunScript) calibration.clicksControls = await calibration.learn('click', [click], trial)
   if (!calibration.spec.moves.click?.shows) calibration.amend('click', { ...click, steps: [guess.step] })
   if (!click?.early && !open?.early) return
 

@@ -8,6 +8,7 @@ import type { Binding, Step } from './spec.ts'
 import { anyOf, type Meaning, MEANINGS } from './words.ts'
 
 const TUNE = 'la'
+const DAY = '2031-04-17'
 
 /** Each kind of field, with the words that a batch tool may have for it. */
 const KINDS = {
@@ -36,7 +37,7 @@ export async function learnFields(calibration: Calibration): Promise<void> {
   const sets = (field: keyof typeof FIELDS) => async (): Promise<Partial<Binding>> => {
     await fillWith(calibration, [field])
     const shows = showsPage(calibration)
-    await calibration.saw(FIELDS[field].effect)
+    await sawFilled(calibration, FIELDS[field].effect)
     return shows
   }
   await calibration.learn('fillForm', batchesOf(calibration), () => tryBatch(calibration))
@@ -58,8 +59,11 @@ export async function learnFields(calibration: Calibration): Promise<void> {
         return { appends: true }
       })
     }
+    // An agent might find a way to empty the field first.
+    if (calibration.spec.moves.fill?.appends) calibration.spec.unlearned.push('fill')
     calibration.doubt('fill', offersFor(MEANINGS.fill, offers))
   }
+  await learnDates(calibration)
   if (!batched.checkbox || !batched.radio) {
     const either = stepsOf(MEANINGS.check, ['target', 'yes']).map(alone)
     const toggle = click.length > 0 ? [{ steps: click, toggles: true }] : []
@@ -83,6 +87,29 @@ export async function learnFields(calibration: Calibration): Promise<void> {
     await calibration.learn('select', bindings, sets('select'))
     calibration.doubt('select', [...bindings, ...offersFor(MEANINGS.select, offers)])
   }
+}
+
+/** A server that fills a field by pressing keys needs a date in the order of the field's parts. */
+async function learnDates(calibration: Calibration): Promise<void> {
+  const { steps } = calibration.spec.moves.fill ?? {}
+  const { shown } = calibration.line
+  if (!steps || !shown.nodes.some(({ control }) => control === 'date')) return
+  const byKeys = steps.map((step) => ({ ...step, args: renamed(step.args, 'text', 'dateKeys') }))
+  await calibration.learn('fillDate', [{ steps }, { steps: byKeys }], async () => {
+    const node = await calibration.find(ON_PAGE.date)
+    await calibration.verbs.fill?.([{ node, value: DAY, isSelect: false }])
+    await sawFilled(calibration, `day=${DAY}`)
+  })
+  calibration.doubt('fillDate', steps)
+}
+
+async function sawFilled(calibration: Calibration, effect: string): Promise<void> {
+  if (!calibration.site.hasRunScript) {
+    const button = await calibration.find(ON_PAGE.submit)
+    calibration.isAtBench = false
+    await calibration.verbs.click?.(button)
+  }
+  await calibration.saw(effect)
 }
 
 /** Learns to enter text key by key. It needs `press` to be learned first. */
@@ -114,7 +141,7 @@ export async function learnType(calibration: Calibration): Promise<void> {
 
 /** A click as a part of another verb, which has no use for the page in its answer. */
 export function plainClick(calibration: Calibration): Step[] {
-  return plain(calibration, 'click', ['target'])
+  return calibration.clicksControls ? plain(calibration, 'click', ['target']) : []
 }
 
 export function plainPress(calibration: Calibration): Step[] {
@@ -180,7 +207,7 @@ async function tryBatch(calibration: Calibration): Promise<Partial<Binding>> {
   ]
   await fillWith(calibration, [...tried, 'text'])
   const shows = showsPage(calibration)
-  await calibration.saw(FIELDS.text.effect)
+  await sawFilled(calibration, FIELDS.text.effect)
   const missed = tried.filter((field) => !calibration.site.seen.includes(FIELDS[field].effect))
   const lost = missed.flatMap((field) => (field === 'select' ? ['combobox'] : ['checkbox', 'radio']))
   if (lost.length > 0 || !kinds.radio) calibration.isAtBench = false

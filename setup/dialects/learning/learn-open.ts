@@ -1,8 +1,8 @@
 import type { Calibration } from './calibration.ts'
-import { type Guess, guesses } from './guess.ts'
+import { type Guess, guesses, ranked } from './guess.ts'
 import type { Offer } from './offers.ts'
 import type { LearnedDialect, Step } from './spec.ts'
-import { anyOf, MEANINGS, ROLES } from './words.ts'
+import { anyOf, MEANINGS, ROLES, wordsOf } from './words.ts'
 
 const HOLDER = anyOf('session context page tab browser window instance')
 const MOST_OPENINGS = 10
@@ -19,7 +19,11 @@ export async function learnOpen(calibration: Calibration): Promise<boolean> {
   const opens = guesses(MEANINGS.open, ['url'], known).sort((a, b) => isNew(a) - isNew(b))
   const firsts = (meaning: keyof typeof MEANINGS): Guess[] =>
     guesses(MEANINGS[meaning], [], known).filter(({ step }) => !carriesHandle(step))
-  const starts = firsts('start').slice(0, 2).flatMap(withAndWithoutSandbox)
+  // Of a tab, a context and a browser, the one to make and to end is the one that the handle names.
+  const [noun = 'browser'] = wordsOf(parameter ?? '').match(HOLDER) ?? []
+  const ofHandle = (all: Guess[]): Guess[] => ranked(all, ({ offer }) => (offer.name.includes(noun) ? 2 : 1))
+  const starts = ofHandle(firsts('start'))
+    .filter(({ offer }) => HOLDER.test(`${wordsOf(offer.tool)} ${offer.summary}`)).slice(0, 2).flatMap(withAndWithoutSandbox)
 
   const startsFor = ({ step }: Guess): Start[] => {
     if (!parameter) return [[], ...starts.map((start) => [start])].map((start) => ({ start }))
@@ -39,7 +43,7 @@ export async function learnOpen(calibration: Calibration): Promise<boolean> {
     if (!(await calibration.keeps('open', [...start.start, ...steps], { ...start, moves: { open: { steps } } }, trial)))
       continue
     if (isOwnContext(calibration))
-      calibration.end = guesses(MEANINGS.end, [], known).find(({ step }) => carriesHandle(step))?.step
+      calibration.end = ofHandle(guesses(MEANINGS.end, [], known)).find(({ step }) => carriesHandle(step))?.step
     return calibration.learn('open', [{ steps }], async () => {
       const early = await site.endsEarly(() => calibration.verbs.open(site.url))
       calibration.isAtBench = !early

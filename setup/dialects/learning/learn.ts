@@ -23,6 +23,7 @@ import {
   sampleLooks,
   sampleScript,
 } from './learn-looks.ts'
+import { learnWholeForms } from './learn-forms.ts'
 import { learnOpen } from './learn-open.ts'
 import { learnIsolation, learnTabs } from './learn-tabs.ts'
 import { patienceFor } from './patience.ts'
@@ -80,6 +81,7 @@ async function learnAll(calibration: Calibration, file: string): Promise<string 
   await learnSearch(calibration)
   await learnScreenshot(calibration)
   await learnPress(calibration)
+  await learnWholeForms(calibration)
   await learnFields(calibration)
   await learnType(calibration)
   await learnPointing(calibration)

@@ -17,7 +17,7 @@ const IN_A_PAGE = anyOf('pages? webpage browser tabs? elements? inputs? chooser 
 
 /** Tools that a browser server may well have, but that change or cost something and are no verb of ours. */
 const BESIDE_THE_POINT = anyOf(
-  'delete remove erase install download save export pdf cookies? storage record recording trace codegen screencast heap heapsnapshot audit emulate clock network console env proxy captcha e?mail agent ai llm task crawl',
+  'delete remove erase install download save export pdf cookies? storage record recording trace codegen screencast heap heapsnapshot audit emulate clock network console env proxy captcha e?mail agent ai llm task crawl http api put post patch clipboard logs? profile licen[cs]e tests? stream video',
 )
 
 /** It searches the web, or is plainly about files, shells or accounts. Such a tool is never called, whatever its name. */
@@ -25,7 +25,7 @@ export function isOffLimits({ name, summary, about }: { name: string; summary: s
   const said = `${name}\n${summary}`
   if ([WEB_SEARCH, HOST, STORES].some((subject) => subject.test(said))) return true
   if (ACCOUNTS.test(name) || (ACCOUNTS.test(summary) && !/\b(elements?|fields?|forms?)\b/.test(summary))) return true
-  if (BESIDE_THE_POINT.test(name.replace(/^agent /, ''))) return true
+  if (/\b(http|api) (\w+ )?requests?\b/.test(summary) || BESIDE_THE_POINT.test(name.replace(/^agent /, ''))) return true
   if (!FILES.test(said)) return false
   if (/\b(upload|attach|choose|file input|input files)/.test(said)) return !IN_A_PAGE.test(about)
   return FILES.test(name) || !IN_A_PAGE.test(summary)

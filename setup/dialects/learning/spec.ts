@@ -5,8 +5,11 @@ export const MOVES = [
   'open',
   'awaitLoad',
   'click',
+  'fillByLabel',
+  'submit',
   'fillForm',
   'fill',
+  'fillDate',
   'select',
   'check',
   'uncheck',
@@ -66,7 +69,7 @@ export const learnedDialectSchema = z.object({
   looks: z.partialRecord(z.enum(['read', 'controls', 'all', 'links', 'search']), lookSchema),
   otherReads: z.record(z.string(), stepSchema),
   moves: z.partialRecord(z.enum(MOVES), bindingSchema),
-  unlearned: z.array(z.enum(MOVES)).describe('The server has a plausible tool for these, and no guess at it worked'),
+  unlearned: z.array(z.enum(MOVES)).default([]).describe('The server has a plausible tool for these, and no guess at it worked'),
 })
 
 export const learningSchema = z.object({

@@ -44,11 +44,11 @@ export const MEANINGS = {
   },
   read: {
     is: anyOf(
-      'snapshot tree outline html markdown text content source dom observe accessibility a11y aria interactive elements structure markup',
+      'snapshot tree outline html markdown text content source dom observe accessibility a11y aria interactive elements structure markup describe',
     ),
-    named: anyOf('read look view see describe inspect state map dump scan survey perceive extract capture links'),
+    named: anyOf('read look view see inspect state map dump scan survey perceive extract capture links'),
     not: anyOf(
-      `${ENDS} set replace screenshot wait await type fill enter click press diff upload select drag hover scroll navigate execute evaluate run accept dismiss send handle find search`,
+      `${ENDS} set replace screenshot wait await type fill enter click press diff upload select drag hover scroll navigate execute evaluate run accept dismiss send handle find search clear write zoom highlight dispatch count`,
     ),
   },
   attribute: { is: anyOf('attribute property attr'), not: anyOf('set') },
@@ -59,15 +59,16 @@ export const MEANINGS = {
     about: anyOf('page browser dom tab'),
   },
   click: {
-    is: anyOf('click tap'),
-    named: anyOf('press push hit activate follow poke'),
+    is: anyOf('click tap follow'),
+    named: anyOf('press push hit activate poke'),
     not: anyOf('double dbl right middle context i?frame switch key keyboard hold back forward'),
   },
   fill: {
     is: anyOf('fill type enter input write send.keys set.value set.text populate'),
-    named: anyOf('complete insert put set'),
+    named: anyOf('complete insert'),
     not: anyOf('i?frame upload get read wait select check dialog alert'),
   },
+  submit: { is: anyOf('submit send'), not: anyOf('keys?'), about: anyOf('form button') },
   select: {
     is: anyOf('select choose pick dropdown option'),
     not: anyOf('tab page window text get wait'),
@@ -91,7 +92,7 @@ export const MEANINGS = {
   switchTab: {
     is: anyOf('switch select activate focus'),
     named: anyOf('choose pick use change'),
-    not: anyOf('i?frame option element'),
+    not: anyOf('i?frame option element all'),
     about: TABS,
   },
   waitFor: { is: anyOf('wait await'), named: anyOf('expect until'), not: anyOf('url selector response script fn') },

@@ -42,6 +42,7 @@ export function describe(element: Element): Omit<PageNode, 'depth'> | undefined 
   const node: Omit<PageNode, 'depth'> = { role, name: nameOf(element, role) }
   if (element.localName === 'select') node.control = 'select'
   if (isFileInput(element)) node.control = 'file'
+  if (/^(date|time|datetime-local)$/.test(element.getAttribute('type') ?? '')) node.control = 'date'
   if (FIELDS_OR_BUTTON.test(element.localName) && element.closest('fieldset[disabled]')) node.disabled = true
   const url = role === 'link' ? element.getAttribute('href') : null
   if (url !== null) node.url = url
