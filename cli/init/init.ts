@@ -28,7 +28,9 @@ export async function initDialect(id: string | undefined): Promise<string> {
   const settings = await loadSettings()
   const names = id ? [id] : settings.stacks
   const definition = onlyStack({ ...settings, stacks: names }, id)
-  const probe = await withFixtureServer(settings, (server) => probeStack(definition, settings, server, { skipsReach: true }))
+  const probe = await withFixtureServer(settings, (server) =>
+    probeStack(definition, settings, server, { skipsReach: true }),
+  )
   if (!probe.tools_catalog)
     throw new Error(`${probe.id} did not list its tools: ${probe.reason}. Try "wirebench doctor".`)
   const learned = probe.learned_dialect
@@ -39,7 +41,10 @@ export async function initDialect(id: string | undefined): Promise<string> {
   const name = probe.id.replaceAll(/[^\w.@-]+/g, '-').replace(/^\W+/, '') || 'own'
   const config = settings.configFile ?? resolve(CONFIG_NAME)
   const path = join(dirname(config), `${name}.dialect.ts`)
-  create(path, settings.secrets.redact(learned ? learnedFile(name, learned) : dialectSkeleton(name, probe.tools_catalog)))
+  create(
+    path,
+    settings.secrets.redact(learned ? learnedFile(name, learned) : dialectSkeleton(name, probe.tools_catalog)),
+  )
   const dialect = `./${basename(path)}`
   if (!settings.configFile) create(config, starterConfig({ mcpConfig: settings.mcpConfig, stacks: names, dialect }))
   return [

@@ -9,7 +9,10 @@ export function learnedFile(id: string, learned: LearnedDialect): string {
     if (entries.length === 0) return `${key}: ${literal(value)},`
     return [`${key}: {`, ...entries.map(([name, own]) => `  ${keyOf(name)}: ${literal(own)},`), '},']
   })
-  const left = unlearned.length > 0 ? `The server may have a tool for these, which were not learned: ${unlearned.join(', ')}.` : 'A verb that you write here replaces the learned one.'
+  const left =
+    unlearned.length > 0
+      ? `The server may have a tool for these, which were not learned: ${unlearned.join(', ')}.`
+      : 'A verb that you write here replaces the learned one.'
   return `// How wirebench drives ${id} with no model, as it was learned. "wirebench doctor" tries every verb.
 import { defineDialect, learnedVerbs } from 'wirebench'
 

@@ -13,11 +13,15 @@ test('the local page measures browsers, OS profiles and a stack with no dialect'
   const settings = await workspace.settings()
   const owl = await startOwlStandIn(settings)
   onTestFinished(() => owl.close())
-  // Playwright MCP, with a tool renamed so that no dialect matches.
+  // Playwright MCP, with its ways to read renamed, so that no dialect matches and none can be learned.
   const server = [process.execPath, mainBin(await installPackage(settings.playwrightMcpSpec, settings))]
   const flags = ['--headless', '--isolated', '--no-sandbox', `--executable-path=${await ensureChromium(settings)}`]
   const args = [`${ROOT}/tests/support/editing-stack.ts`, ...server, ...flags]
-  const env = { FIND: 'browser_snapshot', REPLACE: 'look', NODE_COMPILE_CACHE: workspace.env.NODE_COMPILE_CACHE }
+  const env = {
+    FIND: 'browser_(snapshot|evaluate)',
+    REPLACE: 'look',
+    NODE_COMPILE_CACHE: workspace.env.NODE_COMPILE_CACHE,
+  }
   workspace.config({ stacks: [{ id: 'foreign', command: process.execPath, args, env }] })
 
   const browsers = 'playwright,playwright-stealth,puppeteer-stealth,owl'

@@ -36,21 +36,11 @@ test('a form-level server goes from a client config to a result, by way of init 
 
   const init = await wirebench(['init', '--dialect', '--mcp-config', '.mcp.json'])
   expect(init.exitCode, init.all).toBe(0)
-  const skeleton = workspace.read('kiosk.dialect.ts')
+  const finished = workspace.read('kiosk.dialect.ts')
 
-  const before = await wirebench(['doctor'])
-  expect(before.exitCode, before.all).toBe(1)
-  expect(before.all).toContain('✓ kiosk: dialect kiosk: open, read, submit, fillByLabel')
-  expect(before.all).toMatch(/✗ kiosk: click: the page shows no link Next\n +Have read give a link the role/)
-
-  const finished = skeleton
-    .replace('type PageNode', 'parseAriaSnapshot')
-    .replace(/text\.split.*parseLine\)/, 'parseAriaSnapshot(text).map((node) => ({ ...node, ref: node.name }))')
-    .replace(/\/\/ TODO.*/s, '')
-  workspace.write('kiosk.dialect.ts', finished)
-  const after = await wirebench(['doctor'])
-  expect(after.exitCode, after.all).toBe(0)
-  expect(after.all).toContain('✓ kiosk: dialect kiosk: open, read, click, submit, fillByLabel')
+  const doctor = await wirebench(['doctor'])
+  expect(doctor.exitCode, doctor.all).toBe(0)
+  expect(doctor.all).toMatch(/✓ kiosk: dialect kiosk: open, read, click, submit, fillByLabel/)
 
   const run = await wirebench(['agentic', '--tasks', 'quote-form-submit'])
   expect(run.exitCode, run.all).toBe(0)

@@ -109,7 +109,8 @@ export class Calibration implements Known {
 
   /** Notes a move that is missing although the server seems to have a tool for it. */
   doubt(move: Move, plausible: unknown[]): void {
-    if (!this.spec.moves[move] && plausible.length > 0 && !this.spec.unlearned.includes(move)) this.spec.unlearned.push(move)
+    if (!this.spec.moves[move] && plausible.length > 0 && !this.spec.unlearned.includes(move))
+      this.spec.unlearned.push(move)
   }
 
   /** Opens the calibration page, unless it is open. */

@@ -37,7 +37,8 @@ export function compile(data: LearnedDialect): CompiledDialect {
 /** The verbs of a dialect that `wirebench init --dialect` wrote out as data. */
 export function learnedVerbs(session: Session, data: z.input<typeof learnedDialectSchema>): Verbs {
   const parsed = learnedDialectSchema.safeParse(data)
-  if (!parsed.success) throw new UsageError(`The data given to learnedVerbs is wrong:\n${z.prettifyError(parsed.error)}`)
+  if (!parsed.success)
+    throw new UsageError(`The data given to learnedVerbs is wrong:\n${z.prettifyError(parsed.error)}`)
   return compile(parsed.data).verbs(session)
 }
 

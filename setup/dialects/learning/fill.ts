@@ -50,7 +50,10 @@ function moveFor({ spec }: Line, { node, value, isSelect }: FieldEntry): Move {
 function keysOfDate(iso: string): string {
   const [, date, time] = /^(\d{4}-\d\d-\d\d)?T?(\d\d:\d\d)?$/.exec(iso) ?? []
   const parts = [...(date ? ['Month', 'Day', 'Year'] : []), ...(time ? ['Hours', 'Minutes', 'AM/PM'] : [])]
-  const keys = dateKeys(iso, parts.map((name) => ({ role: 'spinbutton', name, depth: 0 })))
+  const keys = dateKeys(
+    iso,
+    parts.map((name) => ({ role: 'spinbutton', name, depth: 0 })),
+  )
   return keys.map((key) => (key === 'Tab' ? '\t' : key)).join('') || iso
 }
 

@@ -65,7 +65,8 @@ export function bind(offer: Offer, slots: Slot[], known: Known): Guess[] {
       }),
     )
   }
-  return ranked(ways, ({ score }) => score).flatMap(({ taken }) => {
+  const best = Math.max(...ways.map(({ score }) => score))
+  return ranked(ways, ({ score }) => (score >= best - 2 ? score : 0)).flatMap(({ taken }) => {
     const args = argumentsOf(offer.parameters, taken, known)
     return args ? [{ offer, taken, step: { tool: offer.tool, args: { ...offer.fixed, ...args } } }] : []
   })

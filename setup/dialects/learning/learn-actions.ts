@@ -11,11 +11,21 @@ import { MEANINGS } from './words.ts'
 
 const STEP_PX = 300
 
-export function learnPress(calibration: Calibration): Promise<void> {
-  return learnAction(calibration, 'press', ['key'], 'pressed', async (verbs) => {
+export async function learnPress(calibration: Calibration): Promise<void> {
+  const press = async (key: string): Promise<unknown> => {
     await calibration.toBench()
-    return verbs().press?.('Escape')
-  })
+    calibration.site.seen = []
+    return calibration.verbs.press?.(key)
+  }
+  await learnAction(calibration, 'press', ['key'], 'pressed Escape', () => press('Escape'))
+  const { steps } = calibration.spec.moves.press ?? {}
+  if (!steps) return
+  const trial = async (): Promise<void> => {
+    await press('ArrowLeft')
+    await calibration.saw('pressed ArrowLeft')
+  }
+  for (const change of [{}, { keys: 'snake' }] as const)
+    if (await calibration.keeps('press', steps, change, trial)) return
 }
 
 export async function learnPointing(calibration: Calibration): Promise<void> {

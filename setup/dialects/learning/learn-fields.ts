@@ -115,7 +115,7 @@ async function sawFilled(calibration: Calibration, effect: string): Promise<void
 /** Learns to enter text key by key. It needs `press` to be learned first. */
 export async function learnType(calibration: Calibration): Promise<void> {
   const click = plainClick(calibration)
-  const typing = { ...MEANINGS.fill, is: anyOf('type keyboard keystroke send.keys'), named: MEANINGS.fill.is }
+  const typing = { ...MEANINGS.fill, is: anyOf('type keystroke send.keys'), named: MEANINGS.fill.is }
   const slowly = (slots: Slot[]): Step[] =>
     guesses(typing, slots, calibration)
       .slice(0, 2)

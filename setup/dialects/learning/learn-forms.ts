@@ -8,7 +8,9 @@ import { MEANINGS } from './words.ts'
 export async function learnWholeForms(calibration: Calibration): Promise<void> {
   const { offers, site } = calibration
   const bindings = offersFor(MEANINGS.fill, offers).flatMap((offer): Binding[] => {
-    const map = offer.parameters.find(({ type, members, isRequired }) => type === 'object' && isRequired && members.length === 0)
+    const map = offer.parameters.find(
+      ({ type, members, isRequired }) => type === 'object' && isRequired && members.length === 0,
+    )
     const [rest] = bind({ ...offer, parameters: offer.parameters.filter((own) => own !== map) }, [], calibration)
     return map && rest ? [{ steps: [{ ...rest.step, args: { ...rest.step.args, [map.key]: '{values:object}' } }] }] : []
   })

@@ -42,6 +42,7 @@ export async function sampleLooks(calibration: Calibration): Promise<Sample[]> {
     ),
   })
   const steps = offersFor(MEANINGS.read, known.offers).flatMap((offer): Step[] => {
+    if (MEANINGS.dialog.is.test(`${offer.family} ${offer.name}`)) return []
     const [whole] = bind(offer, [], known)
     if (whole) return variantsOf(whole)
     const isOfText = /\b(text|html|content|markup)\b/.test(`${offer.name} ${offer.summary}`)

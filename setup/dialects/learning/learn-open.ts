@@ -23,7 +23,9 @@ export async function learnOpen(calibration: Calibration): Promise<boolean> {
   const [noun = 'browser'] = wordsOf(parameter ?? '').match(HOLDER) ?? []
   const ofHandle = (all: Guess[]): Guess[] => ranked(all, ({ offer }) => (offer.name.includes(noun) ? 2 : 1))
   const starts = ofHandle(firsts('start'))
-    .filter(({ offer }) => HOLDER.test(`${wordsOf(offer.tool)} ${offer.summary}`)).slice(0, 2).flatMap(withAndWithoutSandbox)
+    .filter(({ offer }) => HOLDER.test(`${wordsOf(offer.tool)} ${offer.summary}`))
+    .slice(0, 2)
+    .flatMap(withAndWithoutSandbox)
 
   const startsFor = ({ step }: Guess): Start[] => {
     if (!parameter) return [[], ...starts.map((start) => [start])].map((start) => ({ start }))

@@ -57,7 +57,10 @@ export class Line {
       const keys =
         each === 'character' ? Array.from(String(slots.text)) : each ? pageKeys(Number(slots.steps)) : [slots.key]
       for (const key of keys)
-        answer = await this.#session.call(tool, fillIn(args, { handle: this.handle, ...slots, key }))
+        answer = await this.#session.call(
+          tool,
+          fillIn(args, { handle: this.handle, ...slots, key: this.#spelt(String(key)) }),
+        )
     }
     return answer
   }
@@ -96,6 +99,10 @@ export class Line {
 
   async ask({ step }: Pick<Look, 'step'>, slots: Slots = {}): Promise<Answer> {
     return this.run([step], { script: `(document.readyState === 'loading' ? '' : ${PAGE_SCRIPT})`, ...slots })
+  }
+
+  #spelt(key: string): string {
+    return this.spec.keys && key.length > 1 ? key.replaceAll(/(?<=[a-z])(?=[A-Z])/g, '_').toUpperCase() : key
   }
 
   async #lookOnce(look: Look): Promise<Snapshot> {

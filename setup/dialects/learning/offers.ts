@@ -103,7 +103,8 @@ function plain(schema: Json, root: Json): Json {
 }
 
 function sharedStart(names: string[][]): number {
-  const [first = []] = names
+  const [first = [], , third] = names
+  if (!third) return 0
   return Math.max(
     0,
     first.findIndex((word, at) => names.some((name) => name[at] !== word || name.length === at + 1)),

@@ -66,10 +66,14 @@ export const learnedDialectSchema = z.object({
     .describe('The id that later calls carry as {handle}, and whose answer gives it'),
   address: z.enum(['ref', 'index', 'css', 'xpath', 'text']),
   prefix: z.string().optional().describe('What goes before a reference'),
+  keys: z.literal('snake').optional().describe('A key is called PAGE_DOWN, and not PageDown'),
   looks: z.partialRecord(z.enum(['read', 'controls', 'all', 'links', 'search']), lookSchema),
   otherReads: z.record(z.string(), stepSchema),
   moves: z.partialRecord(z.enum(MOVES), bindingSchema),
-  unlearned: z.array(z.enum(MOVES)).default([]).describe('The server has a plausible tool for these, and no guess at it worked'),
+  unlearned: z
+    .array(z.enum(MOVES))
+    .default([])
+    .describe('The server has a plausible tool for these, and no guess at it worked'),
 })
 
 export const learningSchema = z.object({

@@ -31,7 +31,7 @@ test('over HTTP, Owl gets its token at /mcp, and its context is closed again', a
   expect(await probe()).toMatchObject({
     transport: 'http',
     version: '9.9.9',
-    dialect: null,
+    learned_dialect: { handle: { parameter: 'context_id', from: 'start' }, looks: { read: { reader: 'text' } } },
     reaches_site: true,
     launch: { url: `${url}/mcp`, headers: { authorization: '[redacted]' } },
   })
