@@ -56,11 +56,15 @@ export function guesses(meaning: Meaning, slots: Slot[], known: Known): Guess[] 
 /** The ways to give an offer these values and all else that it requires, likeliest first. */
 export function bind(offer: Offer, slots: Slot[], known: Known): Guess[] {
   const free = offer.parameters.filter(({ key, choices }) => key !== known.handle && choices.length === 0)
+  // A tool's only parameter, if nothing is said of it, is as good as required.
+  const isAlone = free.length === 1 && free[0]?.about === ''
   let ways: { taken: Guess['taken']; score: number }[] = [{ taken: {}, score: 1 }]
   for (const slot of slots) {
     ways = ways.flatMap(({ taken, score }) =>
       free.flatMap((parameter) => {
-        const fit = Object.values(taken).includes(parameter) ? 0 : fitOf(parameter, slot, slots, known.address)
+        const fit = Object.values(taken).includes(parameter)
+          ? 0
+          : fitOf(isAlone ? { ...parameter, isRequired: true } : parameter, slot, slots, known.address)
         return fit > 0 ? [{ taken: { ...taken, [slot]: parameter }, score: score + fit }] : []
       }),
     )
