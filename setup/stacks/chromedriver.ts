@@ -7,6 +7,8 @@ import { findOnPath, installDebianPackages, isRoot, isRootOnDebian } from '../pr
 export const DRIVEN_FLAGS = [
   '--kiosk',
   '--disable-infobars',
+  // The headless shell has no kiosk, and no frame.
+  `--window-size=${VIEWPORT.width},${VIEWPORT.height}`,
   `--screen-info={${VIEWPORT.width}x${VIEWPORT.height}}`,
   ...(isRoot ? ['--no-sandbox'] : []),
 ]

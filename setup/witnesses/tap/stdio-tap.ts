@@ -83,6 +83,8 @@ async function relayFor(presets: Presets): Promise<PresetRelay> {
   const [{ Presetter }, { PresetRelay }] = await Promise.all([import('./presets.ts'), import('./stdio-presets.ts')])
   return new PresetRelay(new Presetter(presets, (event) => log.event(stream, event)), {
     toServer: (bytes) => void server.stdin.write(bytes),
-    toClient: (bytes) => void (log.chunk(stream, 'server', bytes, now()) && process.stdout.write(bytes)),
+    toClient(bytes) {
+      if (log.chunk(stream, 'server', bytes, now())) process.stdout.write(bytes)
+    },
   })
 }

@@ -12,7 +12,7 @@ export const ODD_TOOLS = [
 
 export function oddServer(odd = '') {
   const tools = [
-    { extra: 1, inputSchema: { title: 'Echo', ...object }, name: 'echo' },
+    { extra: 1, inputSchema: { title: 'Echo', ...object }, name: process.env.TOOL ?? 'echo' },
     ...(odd === 'schemas' ? ODD_TOOLS : []),
   ]
   const calls = []
@@ -26,7 +26,7 @@ export function oddServer(odd = '') {
             _meta: { 'io.modelcontextprotocol/serverInfo': serverInfo },
           }),
         }
-      : { initialize: ({ protocolVersion }) => ({ protocolVersion, capabilities: {}, serverInfo }) }),
+      : { initialize: ({ protocolVersion }) => ({ protocolVersion, capabilities: { tools: {} }, serverInfo }) }),
     'tools/list': () => ({ tools, nextCursor: null }),
     'tools/call'({ name, arguments: args }) {
       calls.push([name, args])
