@@ -12,7 +12,7 @@ const CHILDLESS = new Set(['textarea', 'option', 'iframe', 'canvas'])
 
 /** A whole document, or what its body holds. */
 export function readHtml(text: string, address: Address): Snapshot | undefined {
-  const start = text.search(/(?<=^\s{0,99}|: )<(?:!doctype|[a-z][\w-]*[\s>])/im)
+  const start = text.search(/<(?:!doctype|html|body)[\s>]|<(?<=(?:^[ \t]{0,99}|: )<)[a-z][\w-]*[\s>]/im)
   if (start < 0 || !/<\/[a-z][\w-]*>/i.test(text)) return undefined
   const markup = text.slice(start)
   const bodyAt = markup.search(/<body[\s>]/i)

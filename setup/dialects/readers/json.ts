@@ -1,5 +1,5 @@
 import type { PageNode, Snapshot } from '../../../fixtures/playbook/view.ts'
-import { isJson, type Json, objectOf, objectsOf, stringOf } from '../../base/loose-json.ts'
+import { isJson, type Json, numberOf, objectOf, objectsOf, stringOf } from '../../base/loose-json.ts'
 import { nodeOf, plainKey } from './described.ts'
 import { mergeViews } from './merge.ts'
 import { readPlainText } from './plain-text.ts'
@@ -27,11 +27,12 @@ export function readJson(text: string, address: Address): Snapshot | undefined {
       else if (listedAs === 'children' && value.trim()) nodes.push({ role: 'text', name: value.trim(), depth })
       else if (TEXT_KEYS.includes(listedAs)) for (const line of readPlainText(value)?.nodes ?? []) lines.push(line)
     } else if (isJson(value)) {
-      const node = elementOf(value, depth, listedAs, address)
+      // A flat list may say how deep each element lies.
+      const node = elementOf(value, depth + Math.max(0, numberOf(value.depth)), listedAs, address)
       if (node) nodes.push(node)
       for (const [key, field] of Object.entries(value)) {
         if (node && (typeof field !== 'object' || BAGS.includes(key) || key === 'role' || key === 'name')) continue
-        visit(field, node ? depth + 1 : depth, plainKey(key), level + 1)
+        visit(field, node ? node.depth + 1 : depth, plainKey(key), level + 1)
       }
     }
   }
