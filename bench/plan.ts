@@ -8,7 +8,7 @@ import { UsageError } from '../setup/base/usage-error.ts'
 import { type BenchArm, benchArmSchema, type BenchPlan } from './plan-schema.ts'
 import { sha256 } from '../setup/base/hash.ts'
 import { installStack } from '../setup/stacks/install.ts'
-import { type Probe, probeStack, stackIdentity } from '../setup/stacks/probe.ts'
+import { type Probe, probeStack, stackIdentity, whyNoDialect } from '../setup/stacks/probe.ts'
 import { selectStacks } from '../setup/config/stack-selection.ts'
 import type { StackDefinition } from '../setup/stacks/stack.ts'
 import type { PlanSuite } from '../specs/run/suite.ts'
@@ -100,7 +100,8 @@ export async function install(settings: Settings): Promise<void> {
 function enterStack(definition: StackDefinition, probe: Probe): Entrant {
   const { id, version, configured, skipped, reason, transport, dialect } = probe
   const remote = skipped ? null : transport === 'http' || definition.remote === true
-  return { kind: 'stack', id, version, remote, configured, skipped, reason, unable: dialect ? null : NO_DIALECT }
+  const unable = dialect ? null : probe.learning ? whyNoDialect(probe) : NO_DIALECT
+  return { kind: 'stack', id, version, remote, configured, skipped, reason, unable }
 }
 
 function checkWindows({ headful, concurrencyOnly, outputDir }: Settings): void {

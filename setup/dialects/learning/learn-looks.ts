@@ -114,7 +114,7 @@ export function furtherLooks(chosen: Reading, samples: Sample[]): Pick<LearnedDi
 export async function learnEvaluate(calibration: Calibration): Promise<void> {
   const forms = ['{script}', '() => {script}', 'return {script}']
   const bindings = guesses(MEANINGS.evaluate, ['script'], calibration)
-    .filter(({ offer }) => !HOST.test(offer.about))
+    .filter(({ offer }) => !HOST.test(offer.description))
     .slice(0, 2)
     .flatMap(({ step, taken }) => {
       const ordered = /=>|function/.test(`${taken.script?.name} ${taken.script?.about}`) ? [1, 0, 2] : [0, 2, 1]

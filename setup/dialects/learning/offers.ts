@@ -22,6 +22,7 @@ export interface Offer {
   name: string
   /** For one action of a tool, the tool's name. */
   family: string
+  description: string
   /** The first sentence of its description. */
   summary: string
   /** All that it says of itself and of its parameters. */
@@ -47,6 +48,7 @@ export function offersOf(tools: ListedTool[]): Offer[] {
       tool,
       name: wordsOf(tool).split(' ').slice(prefix).join(' '),
       family: '',
+      description: told,
       summary: told.split(/(?<!e\.g|i\.e)\.\s|\n/, 1).join(),
       about: [wordsOf(tool), told, ...parameters.map(({ name, about }) => `${name} ${about}`)].join('\n'),
       fixed: {},
