@@ -1,6 +1,9 @@
 // Runs before any dependency exists, on whatever Node the machine has, so it is plain JavaScript.
 import { spawnSync } from 'node:child_process'
 import { existsSync, readFileSync } from 'node:fs'
+import { refuseWindows } from './supported-node.js'
+
+refuseWindows()
 
 const root = new URL('..', import.meta.url)
 const manifest = JSON.parse(readFileSync(new URL('package.json', root), 'utf8'))

@@ -11,6 +11,14 @@ export function isSupported(version) {
   return major > 22 || (major === 22 && minor >= 18)
 }
 
+export function refuseWindows() {
+  if (process.platform !== 'win32') return
+  console.error(
+    'wirebench does not run on Windows itself. Run it in WSL ("wsl --install"), or in its Docker image (docs/docker.md).',
+  )
+  process.exit(2)
+}
+
 /** Starts this same command again on a supported Node, and ends as it ends. */
 export async function runOnSupportedNode() {
   const own = fileURLToPath(new URL('../node_modules/node/bin/node', import.meta.url))

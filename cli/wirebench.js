@@ -3,8 +3,9 @@
 import { existsSync, mkdirSync } from 'node:fs'
 import module from 'node:module'
 import { join } from 'node:path'
-import { cacheFolder, isSupported, runOnSupportedNode } from './supported-node.js'
+import { cacheFolder, isSupported, refuseWindows, runOnSupportedNode } from './supported-node.js'
 
+refuseWindows()
 if (isSupported(process.versions.node)) {
   keepCompiledCode()
   const source = new URL('main.ts', import.meta.url)

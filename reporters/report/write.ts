@@ -1,4 +1,5 @@
 import { join } from 'node:path'
+import { writingTo } from '../../setup/base/unwritable.ts'
 import { writeAllAtomically } from '../../setup/evidence/atomic-write.ts'
 import type { PublishedSuite } from '../publisher.ts'
 import { paint, plain } from '../terminal.ts'
@@ -12,7 +13,8 @@ import { readSuiteFiles } from './suite-files.ts'
 export async function writeReport(suites: PublishedSuite[], outputDir: string, suite?: string): Promise<string> {
   const data = reportData(await readSuiteFiles(suites, outputDir))
   const files = Object.entries(await filesOf(data))
-  writeAllAtomically(Object.fromEntries(files.map(([name, content]) => [join(outputDir, name), content])))
+  const byPath = Object.fromEntries(files.map(([name, content]) => [join(outputDir, name), content]))
+  writingTo(outputDir, () => writeAllAtomically(byPath))
   return [...describeReadiness(data.readiness, suite), `Report: ${join(outputDir, 'index.html')}`].join('\n')
 }
 

@@ -13,7 +13,7 @@ export function isVerified({ damage, files }: Verification): boolean {
 }
 
 export function describeVerification(verification: Verification): string {
-  const { runs, damage, files, unchecked, notes } = verification
+  const { runs, damage, replaced, files, unchecked, notes } = verification
   const finding = (title: string, problems: string[]): string[] => [
     `${problems.length > 0 ? paint('red', '✗') : paint('green', '✓')} ${plain(title)}`,
     ...problems.map((problem) => `    ${plain(problem)}`),
@@ -22,6 +22,12 @@ export function describeVerification(verification: Verification): string {
   return [
     ...(runs.length > 0
       ? finding(`evidence: ${plural(attempts, 'sealed cell')} in ${plural(runs.length, 'run')}`, damage)
+      : []),
+    ...(replaced.length > 0
+      ? [
+          `${paint('yellow', '–')} These earlier attempts are damaged. Their cells were measured again, and only the last attempt counts:`,
+          ...replaced.map((problem) => `    ${plain(problem)}`),
+        ]
       : []),
     ...files.flatMap(({ path, differences }) => finding(path, differences)),
     ...unchecked.map(

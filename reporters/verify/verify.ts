@@ -30,6 +30,8 @@ export interface Verification {
   own: Build
   /** Evidence that is missing, or that no longer matches its seal. */
   damage: string[]
+  /** The same, in an attempt that a later one has replaced. No published number comes from it. */
+  replaced: string[]
   notes: string[]
   files: { path: string; differences: string[] }[]
   /** Files that another version of wirebench drew, and this one draws otherwise. */
@@ -65,6 +67,7 @@ export async function verify<Suite extends PublishedSuite>(
     runs: [],
     own: describeBuild(),
     damage: [],
+    replaced: [],
     files: [],
     unchecked: [],
     corrections: [],
@@ -162,7 +165,9 @@ function citedAndMissing(text: string, outputDir: string, runId: string): string
 }
 
 function audit(runDir: string, plan: RunPlan, intact: Set<string>, found: Verification): Verification['runs'][number] {
-  const cells = plan.blocks.flat().map((cell) => auditCell(runDir, cell, intact.has(cell)))
+  const cells = plan.blocks
+    .flat()
+    .map((cell) => ({ ...auditCell(runDir, cell, intact.has(cell)), lastIsIntact: intact.has(cell) }))
   const run = {
     id: plan.run_id,
     attempts: cells.reduce((sum, cell) => sum + cell.attempts, 0),
@@ -170,6 +175,6 @@ function audit(runDir: string, plan: RunPlan, intact: Set<string>, found: Verifi
     ofOtherBuild: !isDeepStrictEqual(plan.wirebench, found.own),
   }
   found.runs.push(run)
-  found.damage.push(...cells.flatMap(({ damage }) => damage))
+  for (const { damage, lastIsIntact } of cells) (lastIsIntact ? found.replaced : found.damage).push(...damage)
   return run
 }

@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
+import { writingTo } from '../../../setup/base/unwritable.ts'
 import { UsageError } from '../../../setup/base/usage-error.ts'
 import { cellName, StoredCell } from '../../../setup/evidence/cell-folder.ts'
 import { findRun } from '../../../setup/evidence/run-folder.ts'
@@ -32,6 +33,7 @@ export async function exportRun(suite: PublishedSuite, outputDir: string): Promi
     mkdirSync(dirname(join(staging, path)), { recursive: true })
     writeFileSync(join(staging, path), content)
   }
+  writingTo(outputDir, () => mkdirSync(staging, { recursive: true }))
   try {
     const rows = runs.map(({ result, run }) => {
       const id = cells.get(basename(dirname(run.evidence)))
@@ -45,9 +47,11 @@ export async function exportRun(suite: PublishedSuite, outputDir: string): Promi
       })
     })
     write('runs.csv', csv(rows))
-    for (const name of ['runs.csv', 'trajectories']) rmSync(join(folder, name), { recursive: true, force: true })
-    mkdirSync(folder, { recursive: true })
-    for (const name of readdirSync(staging)) renameSync(join(staging, name), join(folder, name))
+    writingTo(folder, () => {
+      for (const name of ['runs.csv', 'trajectories']) rmSync(join(folder, name), { recursive: true, force: true })
+      mkdirSync(folder, { recursive: true })
+      for (const name of readdirSync(staging)) renameSync(join(staging, name), join(folder, name))
+    })
   } finally {
     rmSync(staging, { recursive: true, force: true })
   }
