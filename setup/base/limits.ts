@@ -7,6 +7,11 @@ export const LIMITS = {
   /** What a stack writes to stderr beyond this is forwarded and not kept. */
   stderrBytes: MIB,
   inputFileBytes: 8 * MIB,
+  /** Lists and maps within each other, in a file that a user gives. */
+  nesting: 64,
+  /** What the aliases of a YAML file stand for, in all. */
+  aliasedBytes: 32 * MIB,
+  planCells: 500_000,
 }
 
 /** Given to every stack and browser that lets us set it. */

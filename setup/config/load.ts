@@ -1,9 +1,9 @@
 import { homedir } from 'node:os'
 import { join, resolve } from 'node:path'
-import { parse } from 'dotenv'
 import { findConfigFile, loadConfigFile } from './config-file.ts'
 import type { Config } from './config-schema.ts'
-import { readInputFile, statsOf } from '../base/input-file.ts'
+import { readDotEnv } from './dot-env.ts'
+import { switchSandboxOff } from '../process/sandbox.ts'
 import { isPlaceholder, Secrets } from '../base/secrets.ts'
 import type { Setting } from './setting.ts'
 import type { SettingValues } from './settings/table.ts'
@@ -18,17 +18,24 @@ export interface Settings extends SettingValues {
   cwd: string
   /** The environment over `.env`, for `${VAR}` in the user's files. Never handed to a child process. */
   variables: Variables
+  /** Those that are set and empty, which for a setting is the same as not set. */
+  blankVariables: Variables
   config: Config
   secrets: Secrets
 }
 
 /** The command line turns its flags into variables, so the order is flag, environment, `.env`, config file, default. */
 export async function readSettings(table: Table, env: Variables, cwd: string): Promise<Settings> {
-  const dotEnv = readDotEnv(cwd)
-  const variables = { ...dotEnv, ...Object.fromEntries(Object.entries(env).filter(([, value]) => value)) }
+  const dotEnv = readDotEnv(
+    cwd,
+    table.map(([, setting]) => setting.env),
+  )
+  const given = [...Object.entries(dotEnv), ...Object.entries(env)]
+  const variables: Variables = Object.fromEntries(given.filter(([, value]) => value))
+  const blankVariables = Object.fromEntries(given.filter(([, value]) => value === ''))
   const configFile = findConfigFile(variables.WIREBENCH_CONFIG, cwd)
   // The config's code and its hooks look for variables where any other program would.
-  if (configFile && env === process.env) for (const name of Object.keys(dotEnv)) env[name] = variables[name]
+  if (configFile && env === process.env) for (const name of Object.keys(dotEnv)) env[name] = variables[name] ?? ''
   const config = configFile ? await loadConfigFile(configFile) : {}
   const values = readValues(table, variables, config.settings ?? {})
   if (values.resume && values.replay) {
@@ -37,6 +44,7 @@ export async function readSettings(table: Table, env: Variables, cwd: string): P
   if (values.dryRun && values.replay) {
     throw new UsageError('--dry-run plans a new run and --replay grades a stored one. Give only one of them.')
   }
+  switchSandboxOff(values.noSandbox)
   const secrets = new Secrets()
   for (const [key, { secret }] of table) {
     const value: unknown = Reflect.get(values, key)
@@ -44,13 +52,7 @@ export async function readSettings(table: Table, env: Variables, cwd: string): P
   }
   const cacheDir = values.cacheDir ?? join(variables.XDG_CACHE_HOME ?? join(homedir(), '.cache'), 'wirebench')
   const paths = { configFile, outputDir: resolve(cwd, values.outputDir), cacheDir: resolve(cwd, cacheDir) }
-  return { ...values, ...paths, cwd, variables, config, secrets }
-}
-
-function readDotEnv(cwd: string): Variables {
-  const path = join(cwd, '.env')
-  // A folder of this name is usually a Python environment.
-  return statsOf(path)?.isFile() ? parse(readInputFile(path, '.env')) : {}
+  return { ...values, ...paths, cwd, variables, blankVariables, config, secrets }
 }
 
 function readValues(table: Table, variables: Variables, fromConfig: Record<string, unknown>): SettingValues {

@@ -1,19 +1,26 @@
 import { existsSync } from 'node:fs'
 import { homedir } from 'node:os'
-import { basename, dirname, resolve } from 'node:path'
+import { basename, dirname, resolve, sep } from 'node:path'
 import { parse as parseDotEnv } from 'dotenv'
-import { parse as parseJsonc, type ParseError, printParseErrorCode } from 'jsonc-parser'
+import { parse as parseJsonc } from 'jsonc-parser'
 import { parse as parseToml, TomlError } from 'smol-toml'
 import { z } from 'zod'
 import { readInputFile } from '../base/input-file.ts'
-import type { StackEntry } from './stack-entry.ts'
-import { messageOf, UsageError } from '../base/usage-error.ts'
+import { LIMITS } from '../base/limits.ts'
+import { type Json, objectOf } from '../base/loose-json.ts'
+import { checkJson, LENIENT } from './json-syntax.ts'
+import type { Settings } from './load.ts'
+import { inputDefaults, withPlainReferences } from './mcp-references.ts'
+import { warnOfUnreadKeys } from './mcp-unread-keys.ts'
+import type { StackSource } from './own-stack.ts'
+import { listed, messageOf, UsageError } from '../base/usage-error.ts'
+import { expand, referencesIn } from '../base/variables.ts'
+import { warn } from '../base/warn.ts'
 
 const SETTING = 'WIREBENCH_MCP_CONFIG (--mcp-config)'
 
-const table = z.record(z.string(), z.unknown())
 const scalar = z.union([z.string(), z.number(), z.boolean()], 'expected text').transform(String)
-const values = z.record(z.string(), scalar).optional()
+const values = z.record(z.string(), scalar.nullable()).optional()
 
 /** The fields of every client that say how to reach a server. The rest are the client's own business. */
 const serverSchema = z.object({
@@ -23,7 +30,9 @@ const serverSchema = z.object({
   cwd: z.string().optional(),
   env: values,
   environment: values,
-  env_vars: z.array(z.string()).default([]),
+  env_vars: z
+    .array(z.union([z.string(), z.object({ name: z.string() }).transform(({ name }) => name)], 'expected a name'))
+    .default([]),
   envFile: z.string().optional(),
   url: z.string().optional(),
   serverUrl: z.string().optional(),
@@ -34,86 +43,133 @@ const serverSchema = z.object({
   bearer_token_env_var: z.string().optional(),
 })
 
+type Server = Omit<StackSource, 'file'>
+
 export interface McpConfig {
   path: string
   /** By key. A server is read only when it is wanted, since the others may be anything. */
-  servers: Map<string, () => { entry: StackEntry; folder: string }>
+  servers: Map<string, () => Server>
 }
 
-/** Reads the config of Claude, Cursor, VS Code, Codex or opencode, or a bare map of servers. */
-export function readMcpConfig(file: string, cwd: string): McpConfig {
-  const path = resolve(cwd, file)
-  const enabled = serversIn(parseFile(readInputFile(path, SETTING), path)).filter(([, server]) => {
-    const { enabled, disabled } = table.safeParse(server).data ?? {}
-    return enabled !== false && disabled !== true
+interface ClientFile {
+  path: string
+  root: Json
+  /** The project whose servers are read, in a file that holds those of many. */
+  project?: string
+}
+
+/** Reads the config of Claude, Cursor, VS Code, Codex, Gemini CLI, opencode or Zed, or a bare map of servers. */
+export function readMcpConfig(file: string, settings: Settings): McpConfig {
+  const path = resolve(settings.cwd, file)
+  const root = objectOf(parseFile(readInputFile(path, SETTING), path))
+  const shared = serversIn(root)
+  const project = claudeProject({ path, root }, settings.cwd, shared.length > 0)
+  const { mcpServers, disabledMcpServers } = objectOf(objectOf(root.projects)[project ?? ''])
+  const enabled = [...new Map([...shared, ...Object.entries(objectOf(mcpServers))])].filter(([id, server]) => {
+    const { enabled, disabled } = objectOf(server)
+    return enabled !== false && disabled !== true && ![disabledMcpServers].flat().includes(id)
   })
   if (enabled.length === 0) {
     throw new UsageError(
       `${path} has no enabled MCP server. Expected a "command" or a "url" under a key of mcpServers, servers, mcp_servers or mcp.`,
     )
   }
-  return { path, servers: new Map(enabled.map(([id, server]) => [id, () => readServer(id, server, path, cwd)])) }
+  const read = (id: string, server: unknown): Server => readServer(id, server, { path, root, project }, settings)
+  return { path, servers: new Map(enabled.map(([id, server]) => [id, () => read(id, server)])) }
 }
 
 function parseFile(text: string, path: string): unknown {
-  const errors: ParseError[] = []
-  let parsed: unknown
+  if (!/\.toml$/i.test(path) && !/^[ \t]*\[mcp_servers\b/m.test(text)) {
+    checkJson(text, path)
+    return parseJsonc(text, [], LENIENT)
+  }
   try {
-    const isToml = /\.toml$/i.test(path) || /^[ \t]*\[mcp_servers\b/m.test(text)
-    parsed = isToml ? parseToml(text) : parseJsonc(text, errors, { allowTrailingComma: true, allowEmptyContent: true })
+    return parseToml(text, { maxDepth: LIMITS.nesting })
   } catch (error) {
     // The rest of a TOML error quotes the file, which may hold a secret.
     const [reason] = messageOf(error).split('\n')
     throw new UsageError(`${path}${error instanceof TomlError ? `:${error.line}` : ''}: ${reason}.`)
   }
-  const [first] = errors
-  if (!first) return parsed
-  const reason = printParseErrorCode(first.error).replaceAll(/(?<=.)(?=[A-Z])/g, ' ')
-  throw new UsageError(
-    `${path}:${text.slice(0, first.offset).split('\n').length}: not valid JSON: ${reason.toLowerCase()}.`,
-  )
 }
 
-function serversIn(document: unknown): [string, unknown][] {
-  const root = table.safeParse(document).data ?? {}
+function serversIn(root: Json): [string, unknown][] {
   // VS Code's settings.json has them one level down.
-  const nested = table.safeParse(root.mcp).data?.servers
-  const named = [root.mcpServers, root.servers, root.mcp_servers, nested, root.mcp].find(Boolean)
-  const isServer = (value: unknown): boolean =>
-    Object.keys(table.safeParse(value).data ?? {}).some((key) => /^command$|url$/i.test(key))
-  if (named && !isServer(named)) return Object.entries(table.safeParse(named).data ?? {})
-  return Object.entries(root).filter(([, value]) => isServer(value))
+  const nested = objectOf(root.mcp).servers
+  const named = [root.mcpServers, root.servers, root.mcp_servers, root.context_servers, nested, root.mcp].find(Boolean)
+  const isServer = (value: unknown): boolean => Object.keys(objectOf(value)).some((key) => /^command$|url$/i.test(key))
+  if (named && !isServer(named)) return Object.entries(objectOf(named))
+  return root.projects ? [] : Object.entries(root).filter(([, value]) => isServer(value))
 }
 
-function readServer(id: string, given: unknown, path: string, cwd: string): { entry: StackEntry; folder: string } {
-  const refuse = (problem: string): UsageError => new UsageError(`${path}: the server "${id}" ${problem}.`)
-  const { data: server, error } = serverSchema.safeParse(given)
-  if (!server)
+/** `claude mcp add` files a server under the folder where it was run. That is ours, or else the only one there is. */
+function claudeProject({ path, root }: ClientFile, cwd: string, hasShared: boolean): string | undefined {
+  const folders = Object.entries(objectOf(root.projects))
+    .filter(([, project]) => Object.keys(objectOf(objectOf(project).mcpServers)).length > 0)
+    .map(([folder]) => folder)
+  const [nearest] = folders.filter((folder) => (cwd + sep).startsWith(folder + sep)).sort((a, b) => b.length - a.length)
+  if (nearest || hasShared) return nearest
+  if (folders.length <= 1) return folders[0]
+  throw new UsageError(`${path} has servers for several projects. Run wirebench in one of them:\n${listed(folders)}`)
+}
+
+function readServer(id: string, given: unknown, { path, root, project }: ClientFile, settings: Settings): Server {
+  const where = `${path}: the server "${id}"`
+  const refuse = (problem: string): UsageError => new UsageError(`${where} ${problem}.`)
+  warnOfUnreadKeys(objectOf(given), Object.keys(serverSchema.shape), where)
+  const { data: written, error } = serverSchema.safeParse(
+    Object.fromEntries(Object.entries(objectOf(given)).filter(([, value]) => value !== null)),
+  )
+  if (!written)
     throw refuse(`is not valid: ${error.issues.map((issue) => `${issue.path.join('.')}: ${issue.message}`).join('; ')}`)
   if (!/^[^,|\p{Cc}]+$/u.test(id)) throw refuse('needs another key, with no comma or bar in it')
-  if (server.type === 'sse')
+  if (written.type === 'sse')
     throw refuse('uses the old SSE transport. Give its streamable HTTP address, often /mcp, with "type": "http"')
 
+  const { server, files } = withPlainReferences(written, { path, where, variables: settings.variables })
   const url = server.httpUrl ?? server.url ?? server.serverUrl
   const [command, ...args] = server.command ? [...wordsOf(server.command, server.args), ...server.args] : []
-  const folder = projectOf(path, cwd, [command ?? '', ...args])
-  const references = (pairs: string[][]): Record<string, string> =>
-    Object.fromEntries(pairs.map(([key = '', name]) => [key, `\${${name}}`]))
+  const folder = project && existsSync(project) ? project : projectOf(path, settings.cwd, [command ?? '', ...args])
+  const defaults = { ...inputDefaults(root), ...files, workspaceFolderBasename: basename(folder) }
+  // Codex passes on those of the variables that are set.
+  const passedOn = (pairs: [key: string, name: string | null][]): Record<string, string> =>
+    Object.fromEntries(
+      pairs.flatMap(([key, name]) => {
+        if (name && name in { ...settings.blankVariables, ...settings.variables }) return [[key, `\${${name}}`]]
+        warn(`${where} goes without ${name}, which is not set. If it needs it, set it in the environment or in .env.`)
+        return []
+      }),
+    )
   if (url && command) throw refuse('has both a "command" and a "url". Keep one')
   if (url) {
     const bearer = server.bearer_token_env_var && { Authorization: `Bearer \${${server.bearer_token_env_var}}` }
-    const named = references(Object.entries(server.env_http_headers ?? {}))
-    return { folder, entry: { id, url, headers: { ...server.headers, ...server.http_headers, ...named, ...bearer } } }
+    const named = passedOn(Object.entries(server.env_http_headers ?? {}))
+    const headers = withoutNulls({ ...server.headers, ...server.http_headers, ...named, ...bearer })
+    return { folder, defaults, entry: { id, url, headers } }
   }
   if (!command) throw refuse('has neither a "command" nor a "url". Give it one')
-  const envFile = server.envFile && resolve(folder, server.envFile.replace('${workspaceFolder}', '.'))
-  const env = {
-    ...(envFile && parseDotEnv(readInputFile(envFile, `The envFile of "${id}" in ${path}`))),
-    ...references(server.env_vars.map((name) => [name, name])),
+  const readEnvFile = (name: string): Record<string, string> => {
+    const known = {
+      ...defaults,
+      ...settings.variables,
+      workspaceFolder: folder,
+      userHome: homedir(),
+      pathSeparator: sep,
+    }
+    const file = expand(name, referencesIn(name, known, where)).replace(/^~(?=\/)/, homedir())
+    return parseDotEnv(readInputFile(resolve(folder, file), `The envFile of "${id}" in ${path}`))
+  }
+  const env = withoutNulls({
+    ...(server.envFile && readEnvFile(server.envFile)),
+    ...passedOn(server.env_vars.map((name) => [name, name])),
     ...server.environment,
     ...server.env,
-  }
-  return { folder, entry: { id, command, args, env, cwd: server.cwd } }
+  })
+  return { folder, defaults, entry: { id, command, args, env, cwd: server.cwd } }
+}
+
+/** VS Code unsets a variable with null. */
+function withoutNulls(given: Record<string, string | null>): Record<string, string> {
+  return Object.fromEntries(Object.entries(given).flatMap(([key, value]) => (value === null ? [] : [[key, value]])))
 }
 
 /** Cursor takes a whole command line, and opencode a list. */

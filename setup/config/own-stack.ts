@@ -6,6 +6,7 @@ import type { Settings } from './load.ts'
 import type { StackEntry } from './stack-entry.ts'
 import { UsageError } from '../base/usage-error.ts'
 import { expand, referencesIn } from '../base/variables.ts'
+import { warn } from '../base/warn.ts'
 import { atVersion } from '../process/npm-package.ts'
 import { type Additions, addSecretsOf, amend, mapTexts } from '../stacks/launch.ts'
 import { withoutNpx } from './npx.ts'
@@ -22,6 +23,8 @@ export interface StackSource {
   entry: StackEntry
   file: string
   folder: string
+  /** Values that the file itself gives to variables. */
+  defaults?: Record<string, string>
 }
 
 /** A stack of the config file or of an MCP client's config. `base` is the stack that it extends. */
@@ -102,10 +105,12 @@ export function isOwnStack(definition: StackDefinition): boolean {
   return 'folder' in definition
 }
 
-function withVariables({ entry, folder }: StackSource, where: string, { variables, secrets }: Settings): StackEntry {
+function withVariables({ entry, folder, defaults }: StackSource, where: string, settings: Settings): StackEntry {
+  const { variables, blankVariables, secrets } = settings
   const places = { workspaceFolder: folder, userHome: homedir(), pathSeparator: sep }
   const expanded = mapTexts(entry, (text) => {
-    const references = referencesIn(text, { ...variables, ...places }, where)
+    const references = referencesIn(text, { ...blankVariables, ...defaults, ...variables, ...places }, where)
+    for (const { name, isBlank } of references) if (isBlank) warn(`${where} gets ${name}, which is set but empty.`)
     for (const { name, value, isSet } of references) if (isSet) secrets.addLikely({ [name]: value })
     return expand(text, references).replace(/^~(?=\/)/, homedir())
   })

@@ -61,8 +61,9 @@ function shapeOf({ expect = { unavailable: true }, check }: TaskEntry): string {
 }
 
 /** A variable in a prompt is always a secret. A task's id and expected answer are published, so neither can hold one. */
-function inPrompt({ entry, where }: PlacedTask, { variables, secrets }: Settings): Reference[] {
-  const references = referencesIn(entry.prompt, variables, where('prompt'))
+function inPrompt({ entry, where }: PlacedTask, settings: Settings): Reference[] {
+  const { secrets } = settings
+  const references = filledReferences(entry.prompt, settings, where('prompt'))
   for (const [url] of expand(entry.prompt, references).matchAll(/https?:\/\/[^\s"'<>]*[^\s"'<>.,;:!?)]/g))
     if (URL.canParse(url)) secrets.addFromUrl(url)
   for (const { name, value } of references.filter(({ isSet }) => isSet)) {
@@ -83,9 +84,10 @@ function inPrompt({ entry, where }: PlacedTask, { variables, secrets }: Settings
 }
 
 /** A variable in a URL is mostly a host or a port, and so is a secret only if it looks like one. */
-function inUrl({ entry: { url }, where }: PlacedTask, { variables, secrets }: Settings): Reference[] {
+function inUrl({ entry: { url }, where }: PlacedTask, settings: Settings): Reference[] {
   if (!url) return []
-  const references = referencesIn(url, variables, where('url'))
+  const { secrets } = settings
+  const references = filledReferences(url, settings, where('url'))
   const address = expand(url, references)
   if (!/^https?:$/.test(URL.parse(address)?.protocol ?? '')) {
     throw new UsageError(`${where('url')}: is "${url}": expected a URL that starts with http:// or https://.`)
@@ -93,4 +95,15 @@ function inUrl({ entry: { url }, where }: PlacedTask, { variables, secrets }: Se
   secrets.addNamed(Object.fromEntries(references.map(({ name, value }) => [name, value])))
   secrets.addFromUrl(address)
   return references
+}
+
+/** A gap in a task would be counted against the agent. */
+function filledReferences(text: string, { variables, blankVariables }: Settings, where: string): Reference[] {
+  if (!text.includes('{')) return []
+  const references = referencesIn(text, { ...blankVariables, ...variables }, where)
+  const name = references.find(({ isBlank }) => isBlank)?.name
+  if (!name) return references
+  throw new UsageError(
+    `${where} needs the variable ${name}, which is set but empty. Give it a value, or write \${${name}:-} if it may be empty.`,
+  )
 }

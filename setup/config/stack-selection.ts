@@ -14,7 +14,7 @@ const SETTING = 'AGENTIC_STACKS (--stacks)'
 /** The stacks that the settings ask for, in order. Nothing is installed or started. */
 export function selectStacks(settings: Settings): StackDefinition[] {
   const builtIn = new Map(builtInStacks.map((define) => define(settings)).map((stack) => [stack.id, stack]))
-  const mcp = settings.mcpConfig ? readMcpConfig(settings.mcpConfig, settings.cwd) : undefined
+  const mcp = settings.mcpConfig ? readMcpConfig(settings.mcpConfig, settings) : undefined
   const own = ownSources(settings, mcp, [...builtIn.keys(), 'all'])
   const sets = new Map([['all', [...builtIn.keys()]]])
   for (const stack of furtherStacks) if (!own.has(stack.id)) builtIn.set(stack.id, stack)

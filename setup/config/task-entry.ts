@@ -1,22 +1,9 @@
 import { z } from 'zod'
 import type { Playbook } from '../../fixtures/playbook/page.ts'
-import { expectationSchema } from '../../fixtures/tasks/rules.ts'
 import type { Task } from '../../fixtures/tasks/task.ts'
 import { idSchema } from './stack-entry.ts'
-import { messageOf } from '../base/usage-error.ts'
+import { expectSchema } from './expectation.ts'
 import { hook } from '../base/hook.ts'
-
-const KINDS = 'integer, number, text, code, list, regex and unavailable: true'
-
-const expectSchema = z
-  .union(expectationSchema.options, `expected exactly one of ${KINDS}`)
-  .check(({ value, issues }) => {
-    try {
-      if ('regex' in value) RegExp(value.regex, 'i')
-    } catch (error) {
-      issues.push({ code: 'custom', path: ['regex'], input: value, message: messageOf(error) })
-    }
-  })
 
 /** One entry of a tasks file. */
 export const fileTaskSchema = z.strictObject({

@@ -27,6 +27,11 @@ export const general = {
     defaultHelp: 'looked for, then installed',
     help: 'The Chromium that every arm uses',
   }),
+  noSandbox: setting(toggle, {
+    env: 'WIREBENCH_NO_SANDBOX',
+    default: false,
+    help: 'Start Chromium without its sandbox, where the system allows it none. For root that is always so',
+  }),
   cacheDir: setting(text, {
     env: 'WIREBENCH_CACHE_DIR',
     defaultHelp: '~/.cache/wirebench',

@@ -4,6 +4,7 @@ import { LIMITS } from '../../../setup/base/limits.ts'
 import { selectTasks } from '../../../setup/config/task-selection.ts'
 import { UsageError } from '../../../setup/base/usage-error.ts'
 import { selectStacks } from '../../../setup/config/stack-selection.ts'
+import { hearWarnings } from '../../support/warnings.ts'
 import { test } from '../../support/workspace.ts'
 
 test('a flag comes before the environment, then .env, the config file and the default', async ({ workspace }) => {
@@ -90,4 +91,19 @@ test('a file over the limit is refused', async ({ workspace }) => {
   await expect(selectTasks(await workspace.settings({ WIREBENCH_TASKS_FILE: 'big.yaml' }))).rejects.toThrow(
     'has 8388609 bytes, and the limit for WIREBENCH_TASKS_FILE (--tasks-file) is 8388608',
   )
+})
+
+test.for([
+  ['AGENTIC_RUN=2', /\.env: AGENTIC_RUN is not a setting\. Did you mean AGENTIC_RUNS\?$/],
+  ['agentic_runs=2', /Did you mean AGENTIC_RUNS\?$/],
+  ['WIREBENCH_RUNS=2', /Did you mean AGENTIC_RUNS\?$/],
+  ['CHROME_BINN=x', /Did you mean CHROME_BIN\?$/],
+  ['WIREBENCH_COLOUR=red', /WIREBENCH_COLOUR is not a setting\. docs/],
+  ['A=1\nset AGENTIC_RUNS=2', /\.env:2: this line is not read\. Write it as AGENTIC_RUNS=value\.$/],
+  ['DATABASE_URL=x\nPORT=1\n# AGENTIC_RUNS=2\nAGENTIC_RUNS=', /^$/],
+])('%j in .env gets the word %s', async ([text, word], { workspace }) => {
+  const heard = hearWarnings()
+  workspace.write('.env', text)
+  expect((await workspace.settings()).runs).toBeUndefined()
+  expect(heard()).toMatch(word)
 })

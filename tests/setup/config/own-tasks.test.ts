@@ -54,6 +54,7 @@ test.for([
   [task('{ text: x }').replace('it.', 'order #17.'), /:2: YAML drops the rest of this line/],
   [task('{ text: x }').replace('it.', 'this: it.'), /:2: not valid YAML\. Put quotes/],
   [task('{ text: x }').replace('it.', '${UNSET}.'), /:2: prompt needs the variable UNSET/],
+  [task('{ text: x }').replace('it.', '${BLANK}.'), /:2: prompt needs the variable BLANK, which is set but empty/],
   [task('{ text: x }').replace('it.', '${PIN}.'), /:2: prompt: the value of PIN has fewer than 4 characters/],
   [
     task('{ text: Hello Alice }').replace('it.', '${USER}.'),
@@ -62,7 +63,7 @@ test.for([
   [task('{ text: x }').replaceAll('\n  ', '\n\t'), /Indent with spaces, not tabs/],
   ['# nothing yet', /holds no tasks/],
 ])('an error gives file, line and field: %j', async ([text, message], { workspace }) => {
-  await expect(load(workspace, text, { PIN: '123', USER: 'alice' })).rejects.toThrow(message)
+  await expect(load(workspace, text, { BLANK: '', PIN: '123', USER: 'alice' })).rejects.toThrow(message)
 })
 
 test("a prompt's variable reaches the agent and is a secret, and a URL's port is none", async ({ workspace }) => {

@@ -5,6 +5,7 @@ import { allSettings } from '../../../specs/settings.ts'
 import { selectTasks } from '../../../setup/config/task-selection.ts'
 import { UsageError } from '../../../setup/base/usage-error.ts'
 import { selectStacks } from '../../../setup/config/stack-selection.ts'
+import { hearWarnings } from '../../support/warnings.ts'
 import { test } from '../../support/workspace.ts'
 
 const SEEDED = { seed: 8, numRuns: 400 }
@@ -41,6 +42,7 @@ const textOf = (data) =>
 
 /** Each input is read or refused as bad usage, and some of each kind occur. */
 async function neverCrashes(inputs, read) {
+  hearWarnings()
   const outcomes = new Set()
   const attempt = async (input) => {
     try {
