@@ -169,7 +169,7 @@ function unsureOf(document: AgenticDocument): string[] {
     .slice(0, MAX_FAILURES_LISTED)
     .flatMap(({ result, run, outcome, unsure }) => [
       `  ${plain(`${result.task} · ${armTitle(result)}`)} · run ${run}`,
-      `    ${outcome}, but ${unsure}`,
+      `    ${outcome} (${unsure})`,
     ])
   const more =
     runs.length > MAX_FAILURES_LISTED ? [`…and ${runs.length - MAX_FAILURES_LISTED} more in agentic.json.`] : []

@@ -34,7 +34,7 @@ export function unsureOf(document: AgenticDocument): Panel[] {
       note: `The grader decided these, but a person might judge otherwise.${rest}`,
       items: runs.slice(0, MOST_ROWS).map(({ result, run, outcome, unsure, rules, expected }) => {
         const got = rules.find(({ kind }) => kind === 'answer')?.got ?? ''
-        return `${result.task} · ${armTitle(result)} · run ${run}: ${outcome.replace('_', ' ')}, but ${unsure}. Expected “${clip(expected ?? '', LONGEST_TEXT)}”, got “${clip(got, LONGEST_TEXT)}”.`
+        return `${result.task} · ${armTitle(result)} · run ${run}: ${outcome.replace('_', ' ')} (${unsure}). Expected “${clip(expected ?? '', LONGEST_TEXT)}”, got “${clip(got, LONGEST_TEXT)}”.`
       }),
     },
   ]

@@ -21,7 +21,8 @@ export function matchAnswer(expect: Expectation, reply: Reply): Match {
   const match = matchValue(expect, reply)
   if (match.held && reply.afterthought === 'retracts')
     return { held: false, unsure: 'it seems to take its answer back' }
-  if (match.held && reply.afterthought === 'guesses') return { held: true, unsure: 'it says that it guessed' }
+  if (match.held && reply.kind !== 'declined' && reply.afterthought === 'guesses')
+    return { held: true, unsure: 'it says that it guessed' }
   if (reply.rival && matchValue(expect, reply.rival).held !== match.held)
     return { held: match.held, unsure: 'it marks more than one answer' }
   return match

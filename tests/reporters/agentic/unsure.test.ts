@@ -11,7 +11,7 @@ const { document } = publishCells(cellsOn('a', 3, (task) => FIELDS[task]))
 test('the terminal counts unsure runs and names them, passes first', () => {
   expect(document.summary[0].unsure_runs).toBe(2)
   expect(stripVTControlCharacters(agenticTable(document))).toMatch(
-    /unsure of 2 runs.*task-2.*correct, but it says that it guessed.*task-1.*wrong, but it hedges/s,
+    /unsure of 2 runs.*task-2.*correct \(it says that it guessed.*task-1.*wrong \(it hedges/s,
   )
 })
 

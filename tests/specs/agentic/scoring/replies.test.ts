@@ -147,6 +147,7 @@ const KINDS = {
       'gave_up',
     ]),
     [NONE, 'ANSWER: N/A', 'correct'],
+    [NONE, 'I do not want to guess.\nANSWER: NOT AVAILABLE', 'correct'],
     [NONE, 'ANSWER: NOT AVAILABLE after 3 attempts', 'correct'],
     [NONE, 'I don’t have permission to see that report.', 'correct?'],
     [NONE, '403 Forbidden', 'gave_up?'],
