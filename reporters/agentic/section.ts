@@ -47,12 +47,7 @@ export const section: MakeSection = (json) => {
     lines: LINES,
     scorecards: stacks
       .filter(({ skipped }) => !skipped)
-      .map((stack) => ({
-        stack: stack.id,
-        version: stack.version,
-        version_source: stack.version_source,
-        scores: scoresOf(stack, players),
-      })),
+      .map((stack) => ({ ...stack, stack: stack.id, scores: scoresOf(stack, players) })),
     blocks: [
       ...players.flatMap((player) => [...chartsOf(player, document), ...tablesOf(player, document)]),
       ...gridOf(document, players),
@@ -91,7 +86,7 @@ function gatesOf({ harness, sample }: AgenticDocument, players: Player[]): Gates
   ]
 }
 
-function evidenceGates({ tasks }: AgenticDocument, players: Player[]): Gates {
+function evidenceGates({ harness, tasks }: AgenticDocument, players: Player[]): Gates {
   const families = new Map(tasks.map(({ id, family }) => [id, family ?? id]))
   const arms = players.flatMap((player) => player.arms)
   const fewest = Math.min(
@@ -104,6 +99,7 @@ function evidenceGates({ tasks }: AgenticDocument, players: Player[]): Gates {
     .flatMap(({ results }) => results)
     .filter(({ run_details }) => run_details.some(isInDoubt))
     .map((row) => `${row.task} · ${armTitle(row)}`)
+  const lost = harness.not_learned.map((cell) => `${cell.task} · ${armTitle(cell)}`)
   return [
     gate(
       'enough_evidence',
@@ -116,6 +112,11 @@ function evidenceGates({ tasks }: AgenticDocument, players: Player[]): Gates {
       doubtful.length > 0 &&
         `The tap could not read a message, or saw other calls than the agent made, in ${some(doubtful)}.`,
       'The tap read every message, and saw the calls that the agent made.',
+    ),
+    gate(
+      'all_learned',
+      lost.length > 0 && `A learned dialect fell short in ${some([...new Set(lost)])}. Those runs are in no rate.`,
+      'No run was lost to a gap in a learned dialect.',
     ),
   ]
 }

@@ -1,6 +1,7 @@
 import { stripVTControlCharacters } from 'node:util'
 import { versionLabel } from '../../setup/stacks/version.ts'
 import { armTitle } from '../../specs/agentic/plan-schema.ts'
+import { dialectNotes } from '../provenance.ts'
 import { describeChange, describeInterval } from '../statistics/wording.ts'
 import { count, duration, paint, plain, plural, table } from '../terminal.ts'
 import { cacheOrderNote } from './cache-order.ts'
@@ -34,7 +35,8 @@ export function agenticTable(document: AgenticDocument): string {
       ...pairTable(comparisons.get(title) ?? [], shownQuantities(document.harness.scoring_version)),
     ]
   })
-  if (sections.length === 0) return ''
+  const undriven = undrivenOf(document)
+  if (sections.length === 0) return undriven.join('')
   const legend = [
     'Task tokens are all that a model reads: schemas and earlier results, again on every turn.',
     ...(document.summary.some(({ model }) => model === null)
@@ -44,15 +46,25 @@ export function agenticTable(document: AgenticDocument): string {
     ...(document.comparisons.length > 0
       ? ['Differences are paired by task; for costs, over the tasks that both stacks solved.']
       : []),
+    ...dialectNotes(document.stacks).map(plain),
   ]
   const remarks = [paint('dim', legend.join('\n')), document.resolution ?? [], warningsOf(document)].flat()
   return [
     ...sections,
+    ...undriven,
     remarks.join('\n'),
     ...projectionTable(document),
     ...failuresOf(document),
     ...unsureOf(document),
   ].join('\n\n')
+}
+
+/** What a tool list costs is known even of a stack that no agent could drive. */
+function undrivenOf({ stacks, summary }: AgenticDocument): string[] {
+  const rows = stacks
+    .filter(({ id, tool_count }) => tool_count !== null && !summary.some(({ stack }) => stack === id))
+    .map(({ id, tool_count, tools_list_tokens }) => [id, count(tool_count), count(tools_list_tokens)])
+  return rows.length > 0 ? [table(['Not driven', 'Tools', 'Schema tokens'], rows)] : []
 }
 
 function warningsOf({ summary, results }: AgenticDocument): string[] {

@@ -1,4 +1,5 @@
 import type { BenchCell, BenchPlan, Unit } from '../../bench/plan-schema.ts'
+import { provenanceOf } from '../provenance.ts'
 import { type RunHeader, stamp } from '../run-header.ts'
 import { oldBrowsers, oldLevels } from '../owl/timings.ts'
 import type { BenchRecord } from './record.ts'
@@ -21,7 +22,8 @@ export interface Recorded extends BenchRecord {
 
 /** benchmark.json as this one run would have it. */
 export function benchmarkOf(plan: BenchPlan, records: Recorded[], harness: RunHeader): Benchmark {
-  const { target_url, headful, arms, iterations, levels } = plan
+  const { target_url, headful, iterations, levels } = plan
+  const arms = plan.arms.map((arm) => ({ ...arm, ...provenanceOf(arm.kind === 'stack' ? arm.id : null, plan.stacks) }))
   const partOf = (isLevel: boolean): Pick<Benchmark, 'harness' | 'target_url' | 'headful' | 'arms' | 'load'> => {
     const own = records.filter(({ cell }) => (cell.part === 'level') === isLevel)
     return { harness, target_url, headful, arms, load: own.map(({ cell, load }) => ({ cell: cell.id, ...load })) }

@@ -3,6 +3,7 @@ import { benchArmSchema, unitSchema } from '../../bench/plan-schema.ts'
 import { timelineSchema, usageSchema } from '../../setup/evidence/timeline.ts'
 import { added } from '../added.ts'
 import { FOR_OLD_READERS, oldBrowserSchema, oldLevelSchema } from '../owl/schemas.ts'
+import { provenanceSchema } from '../provenance.ts'
 import { runHeaderSchema, stampSchema } from '../run-header.ts'
 import { medianIntervalSchema } from '../statistics/median-interval.ts'
 
@@ -85,7 +86,7 @@ const partSchema = z.object({
   methodology: z.string(),
   target_url: z.string(),
   headful: z.boolean(),
-  arms: z.array(benchArmSchema),
+  arms: z.array(benchArmSchema.extend(provenanceSchema.shape)),
   load: loadSchema,
 })
 

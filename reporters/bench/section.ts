@@ -48,7 +48,7 @@ export const section: MakeSection = (json) => {
     lines: LINES,
     scorecards: document.arms
       .filter((arm) => arm.kind === 'stack' && !arm.skipped)
-      .map(({ id, version }) => ({ stack: id, version, scores: scoresOf(id, document) })),
+      .map((arm) => ({ ...arm, stack: arm.id, scores: scoresOf(arm.id, document) })),
     blocks: [
       ...blocks.filter(({ kind }) => kind !== 'table'),
       ...blocks.filter(({ kind }) => kind === 'table'),

@@ -6,6 +6,7 @@ import {
   type Detector,
   screenshotPath,
 } from '../../specs/detection/plan-schema.ts'
+import { provenanceOf } from '../provenance.ts'
 import type { Publish } from '../publisher.ts'
 import { runHeader, stamp } from '../run-header.ts'
 import { sharedFingerprints } from './fingerprints.ts'
@@ -37,6 +38,7 @@ export const publish: Publish = (input) => {
   }
   const arms = plan.arms.map((arm) => ({
     ...arm,
+    ...provenanceOf(arm.kind === 'stack' ? arm.source : null, plan.stacks),
     local: localResultSchema.nullable().parse(resultOf(arm, 'local')),
     creepjs: creepjsResultSchema.nullable().parse(resultOf(arm, 'creepjs')),
   }))

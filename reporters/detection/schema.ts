@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { creepjsSchema, profileSchema } from '../owl/schemas.ts'
+import { provenanceSchema } from '../provenance.ts'
 import { runHeaderSchema, stampSchema } from '../run-header.ts'
 
 export const HASHES = ['canvas_hash', 'webgl_hash', 'audio_hash', 'fonts_hash'] as const
@@ -62,6 +63,7 @@ export const detectionSchema = stampSchema.extend({
       id: text.describe("A browser's id, owl-<os>, or mcp-<stack id>"),
       kind: z.enum(['browser', 'stack']),
       version: maybeText,
+      ...provenanceSchema.shape,
       skipped: z.boolean(),
       reason: maybeText,
       configured: z.boolean().describe('The user set it up or named it, so a run that skips it is not valid'),

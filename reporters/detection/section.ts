@@ -43,9 +43,9 @@ export const section: MakeSection = (json, outputDir) => {
     lines: LINES,
     scorecards: arms
       .filter(({ kind, skipped }) => kind === 'stack' && !skipped)
-      .map(({ id, version, local, creepjs }) => ({
+      .map(({ id, local, creepjs, ...arm }) => ({
+        ...arm,
         stack: id.replace(/^mcp-/, ''),
-        version,
         scores: [local, creepjs].flatMap((result) =>
           result ? { measure: 'detection' as const, ...verdict(result) } : [],
         ),

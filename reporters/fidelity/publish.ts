@@ -1,5 +1,6 @@
 import { type FidelityPlan, fidelityPlanSchema, exerciseCell, REFERENCE } from '../../specs/fidelity/plan-schema.ts'
 import { TOKENIZER } from '../../setup/evidence/tokens.ts'
+import { provenanceOf } from '../provenance.ts'
 import type { Publish } from '../publisher.ts'
 import { runHeader, stamp } from '../run-header.ts'
 import { isUnprobed } from './harness-errors.ts'
@@ -41,6 +42,7 @@ function stackOf(
   return {
     id,
     version,
+    ...provenanceOf(id, plan.stacks),
     skipped,
     reason,
     configured,

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { provenanceSchema } from '../provenance.ts'
 import { runHeaderSchema, stampSchema } from '../run-header.ts'
 
 const share = z.number().min(0).max(1).nullable()
@@ -85,6 +86,7 @@ export const fidelitySchema = stampSchema.extend({
     z.object({
       id: z.string(),
       version: z.string().nullable(),
+      ...provenanceSchema.shape,
       skipped: z.boolean(),
       reason: z.string().nullable(),
       configured: z.boolean().describe('The user set it up or named it, so a run that skips it is not valid'),

@@ -43,7 +43,7 @@ export const section: MakeSection = (json) => {
       : [evidenceGate(shortfalls(stacks), 'Every probe of every stack was carried out.')],
     findings: findingsOf(stacks),
     lines: LINES,
-    scorecards: stacks.map((stack) => ({ stack: stack.id, version: stack.version, scores: scoresOf(stack) })),
+    scorecards: stacks.map((stack) => ({ ...stack, stack: stack.id, scores: scoresOf(stack) })),
     blocks: [...tablesOf(stacks), ...list('What was not probed', notes)],
   }
 }

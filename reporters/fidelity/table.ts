@@ -1,3 +1,4 @@
+import { dialectNotes } from '../provenance.ts'
 import { count, paint, plain, table } from '../terminal.ts'
 import { BOUNDARIES, recoveredText, tooLongFor } from './findings.ts'
 import type { ActionResult, FidelityDocument, HiddenText, Isolation, Observation } from './schema.ts'
@@ -18,6 +19,7 @@ export function fidelityTable(document: FidelityDocument): string {
     byStack('Isolation', stacks, ({ isolation }) => (isolation ? boundaries(isolation) : [])),
     ...(errors.length > 0 ? [table(['Could not probe', 'Probe', 'Why'], errors, 3)] : []),
     paint('dim', 'spa is read at once, and so races with the page. A dash is not measured: fidelity.json says why.'),
+    dialectNotes(stacks).map(plain).join('\n'),
   ]
     .filter(Boolean)
     .join('\n\n')

@@ -1,3 +1,4 @@
+import { dialectLabel } from '../provenance.ts'
 import { SCORING_VERSION } from '../../setup/evidence/scoring-version.ts'
 import { versionLabel } from '../../setup/stacks/version.ts'
 import { stamp } from '../run-header.ts'
@@ -56,6 +57,7 @@ function scorecardsOf(sections: SuiteSection[]): ReportData['scorecards'] {
       const known = alike.find(({ version_source }) => version_source) ?? alike[0]
       return (known && versionLabel(known)) ?? []
     }),
+    dialects: [...new Set(own.flatMap((part) => dialectLabel(part) ?? []))],
     scores: own.flatMap(({ suite, scores }) => scores.map((score) => ({ suite, ...score }))),
   }))
 }

@@ -62,6 +62,7 @@ export const reportDataSchema = stampSchema.extend({
     z.object({
       stack: z.string(),
       versions: z.array(z.string()).describe('More than one if the suites did not measure the same release'),
+      dialects: z.array(z.string()).default([]).describe('How it was driven, where that was not by a built-in dialect'),
       scores: z.array(scoreSchema.extend({ suite })).describe('A measure has one score for each agent and model'),
     }),
   ),

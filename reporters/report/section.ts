@@ -1,4 +1,4 @@
-import type { VersionSource } from '../../setup/stacks/version.ts'
+import type { Provenance } from '../provenance.ts'
 import type { RunHeader } from '../run-header.ts'
 import type { Panel } from './panels.ts'
 import type { Finding, Gate, Score, ScorecardLine } from './schema.ts'
@@ -21,7 +21,7 @@ export interface Section {
   findings: Finding[]
   /** What each `measure` of its scores stands for, in order. */
   lines: ScorecardLine[]
-  scorecards: { stack: string; version: string | null; version_source?: VersionSource | null; scores: Score[] }[]
+  scorecards: (Partial<Provenance> & { stack: string; version: string | null; scores: Score[] })[]
   blocks: Panel[]
 }
 

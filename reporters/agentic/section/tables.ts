@@ -44,6 +44,9 @@ export function notesOf({ harness, stacks }: AgenticDocument): Panel[] {
     ...stacks.filter(({ skipped }) => skipped).map(({ id, reason }) => `${id} was skipped: ${reason}.`),
     ...harness.skipped_arms.map((arm) => `${armTitle(arm)} was skipped: ${arm.reason}.`),
     ...harness.skipped_tasks.map(({ id, reason }) => `The task ${id} was dropped for every arm: ${reason}.`),
+    ...harness.not_learned.map(
+      (cell) => `${cell.task} · ${armTitle(cell)} was lost to our learning, and not by the stack: ${cell.detail}`,
+    ),
     ...harness.notes,
     `Text is counted with ${harness.tokenizer}, and an image as ${harness.image_token_formula} tokens${harness.scoring_version > 1 ? ', after shrinking it as a provider would' : ''}.`,
   ]
@@ -67,6 +70,8 @@ function standings({ title, scripted, arms, costs }: Player): Panel {
   const passK = ({ pass_k }: ArmResults): Figure => ({ text: percent(pass_k[k - 1]?.rate), value: pass_k[k - 1]?.rate })
   if (!scripted)
     columns.splice(-1, 0, ['Model tokens', (arm) => amount(arm.client_prompt_tokens_median_correct_runs, 'tokens')])
+  if (arms.some(({ not_learned_runs }) => not_learned_runs))
+    columns.splice(2, 0, ['Not learned', ({ not_learned_runs }) => amount(not_learned_runs, 'count')])
   if (arms.some(({ unsure_runs }) => unsure_runs))
     columns.splice(2, 0, ['Unsure', ({ unsure_runs }) => amount(unsure_runs, 'count')])
   if (k > 1) columns.splice(2, 0, [`All ${k} runs right`, passK])

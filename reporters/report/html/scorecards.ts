@@ -12,7 +12,7 @@ export function scorecards(data: ReportData, colourOf: ColourOf): Markup {
     })
     const mixed = card.versions.length > 1
     return html`<article class="scorecard" style="--colour:${colourOf(card.stack)}">
-<header><h3>${card.stack}</h3><p class="${mixed ? 'warn' : ''}">${card.versions.join(' and ')}${mixed ? ': the suites measured different releases' : ''}</p></header>
+<header><h3>${card.stack}</h3><p class="${mixed ? 'warn' : ''}">${card.versions.join(' and ')}${mixed ? ': the suites measured different releases' : ''}${card.dialects.map((dialect) => `, through ${dialect}`)}</p></header>
 <dl>${lines}</dl></article>`
   })
   return html`<section id="scorecards"><h2>Scorecards</h2>

@@ -55,6 +55,7 @@ describe('each gate fails alone', () => {
     ['versions_recorded', ({ harness }) => (harness.versions.paper = null)],
     ['enough_evidence', ({ results }) => results.pop()],
     ['witnesses_agree', ({ results }) => (results[0].run_details[0].unread_messages = 1)],
+    ['all_learned', ({ harness, results }) => (harness.not_learned = [{ ...results[0], run: 1, detail: 'No press' }])],
     ['not_a_sample', (document) => (document.sample = true)],
   ])('agentic: %s', async ([id, spoil], { workspace }) => {
     const document = publishable()
