@@ -23,7 +23,7 @@ function run(own: EmbeddedRun): Markup {
     ...(own.truncated_results ? [`${plural(own.truncated_results, 'result')} cut`] : []),
   ]
   const why = [own.false_success && 'False success', outcome_reason, outcome_detail].filter(Boolean).join(' · ')
-  return html`<details class="run" data-run="${own.run}" data-outcome="${outcome}">
+  return html`<details class="run" data-run="${own.run}" data-outcome="${outcome}"${own.unsure ? ' data-unsure' : ''}>
 <summary>Run ${own.run} <span class="status ${outcome === 'correct' ? 'good' : 'bad'}">${outcome.replace('_', ' ')}</span>${own.unsure ? html` <span class="status warn">unsure</span>` : ''} <small>${facts.join(' · ')}</small></summary>
 ${why ? html`<p class="why">${why}</p>` : ''}
 ${own.unsure ? html`<p class="note">The grader is unsure of this reply: ${own.unsure}.</p>` : ''}

@@ -52,7 +52,8 @@ function open(square) {
   const merit = (other) => 2 * (other.dataset.player === square.dataset.player) + (other.className !== square.className)
   const [beside] = squares.filter((other) => other !== square).sort((a, b) => merit(b) - merit(a))
   const runs = square.nextElementSibling.content
-  const run = (runs.querySelector('.run:not([data-outcome=correct])') ?? runs.querySelector('.run'))?.dataset.run
+  const run = (runs.querySelector('.run:not([data-outcome=correct]), .run[data-unsure]') ?? runs.querySelector('.run'))
+    ?.dataset.run
 
   dialog.querySelector('#dialog-title').textContent = row.cells[0].textContent
   dialog.querySelector('#dialog-prompt').textContent = row.dataset.prompt
