@@ -46,6 +46,7 @@ export class Blame {
     // The agent between us and the stack refused the call or cut its answer.
     if (failure) return false
     if (!(error instanceof Stuck)) return error instanceof NotLearned
+    if (this.#spec.unlearned.includes('enterFrame') && this.#wasShown(/\biframe\b/i)) return true
     // What our own script left out of a page, the server never had a chance to show.
     return error.wanted === undefined || isAssisted(this.#spec) || this.#wasShown(error.wanted)
   }

@@ -117,7 +117,7 @@ async function switchTab(line: Line, binding: Binding): Promise<Snapshot | undef
   const tab = listed.at(-1)
   if (parameter && tab === undefined) throw new Stuck('the server listed no tab that we could read')
   if (tab && parameter === handle?.parameter) line.handle = tab
-  return line.act(binding, { ...(line.lastClicked && line.at(line.lastClicked)), tab })
+  return line.act(binding, { ...(line.lastClicked && line.at(line.lastClicked)), tab }, true)
 }
 
 /** With no steps of its own, it is the dialect's start made a second time, which gives another context. */

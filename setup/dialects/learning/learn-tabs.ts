@@ -1,9 +1,12 @@
+import { attempt } from '../../../fixtures/playbook/attempt.ts'
 import { Stuck } from '../../../fixtures/playbook/stuck.ts'
 import { View } from '../../../fixtures/playbook/view.ts'
 import { ON_PAGE } from '../../../fixtures/sites/calibration/page.ts'
+import { poll } from '../../base/poll.ts'
 import type { Calibration } from './calibration.ts'
 import { type Guess, guesses, type Known, type Slot } from './guess.ts'
 import { isOwnContext } from './learn-open.ts'
+import { patienceFor } from './patience.ts'
 import type { Binding } from './spec.ts'
 import { anyOf, MEANINGS } from './words.ts'
 
@@ -36,8 +39,11 @@ export async function learnTabs(calibration: Calibration): Promise<void> {
     await calibration.verbs.click?.(link)
     await calibration.saw('sent')
     await calibration.verbs.switchToNewTab?.()
-    const { text } = new View(await calibration.verbs.read())
-    if (!text.includes(ON_PAGE.tab)) throw new Stuck('the next look did not show the new tab')
+    const look = async (): Promise<void> => void new View(await calibration.verbs.read()).match(new RegExp(ON_PAGE.tab))
+    const shows = async (): Promise<true | undefined> => (await attempt(look())) || undefined
+    if (!(await poll(shows, { timeoutMs: patienceFor('effect'), everyMs: 300 })))
+      throw new Stuck('the next look did not show the new tab')
+    return calibration.spec.moves.click?.early ? { early: true } : {}
   })
   if (!JSON.stringify(calibration.spec.moves.switchTab ?? '').includes('{tab')) calibration.amend('listTabs', undefined)
   calibration.doubt('switchTab', list ? [list] : switches)

@@ -91,6 +91,10 @@ async function learnAll(calibration: Calibration, file: string): Promise<string 
   await learnDialogs(calibration)
   await learnTabs(calibration)
   await learnIsolation(calibration)
+  calibration.doubt(
+    'enterFrame',
+    calibration.offers.filter(({ name, family }) => /\bi?frames?\b/.test(`${family} ${name}`)),
+  )
   return null
 }
 

@@ -28,6 +28,8 @@ export const MOVES = [
   'fullScreenshot',
   'evaluate',
   'openIsolated',
+  // It is never bound. A server that has a tool for frames is not to blame for what is in one.
+  'enterFrame',
 ] as const
 
 const argumentsSchema = z.record(z.string(), z.unknown())
