@@ -7,6 +7,8 @@ import { selectTasks } from '../../setup/config/task-selection.ts'
 import { messageOf } from '../../setup/base/usage-error.ts'
 import { selectStacks } from '../../setup/config/stack-selection.ts'
 import type { Finding } from './finding.ts'
+import { examineSandbox } from './sandbox.ts'
+import { refuseUnpassable } from '../../specs/agentic/passable.ts'
 import { examineStacks } from './stacks.ts'
 
 /** Checks all that a run with these settings needs. Bad settings throw at once, and no other failure ends the checks. */
@@ -14,6 +16,7 @@ export async function* examine(settings: Settings): AsyncGenerator<Finding> {
   const stacks = selectStacks(settings)
   const browsers = selectBrowsers(settings, [])
   const { tasks } = await selectTasks(settings)
+  await refuseUnpassable(tasks, settings.seed)
   yield { status: 'ok', subject: 'Tasks', text: `${tasks.length} selected` }
 
   const chromium = await attempt('Chromium', async () => {
@@ -24,6 +27,7 @@ export async function* examine(settings: Settings): AsyncGenerator<Finding> {
   })
   yield chromium
   if (chromium.status === 'ok') {
+    yield* examineSandbox(await ensureChromium(settings))
     try {
       yield* examineStacks(stacks, settings)
     } catch (error) {

@@ -11,6 +11,8 @@ export const LIMITS = {
   nesting: 64,
   /** What the aliases of a YAML file stand for, in all. */
   aliasedBytes: 32 * MIB,
+  /** Each run of a built-in task has its own site data, which is made while planning. */
+  planRuns: 1000,
   planCells: 500_000,
 }
 

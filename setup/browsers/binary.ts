@@ -3,7 +3,8 @@ import { join } from 'node:path'
 import type { Scope } from '../process/scope.ts'
 import type { CdpEndpoint, LaunchOptions } from './browser.ts'
 import { serveCdp } from './cdp-server.ts'
-import { isRoot, QUIET_FLAGS } from '../process/chromium.ts'
+import { QUIET_FLAGS } from '../process/chromium.ts'
+import { machineFlags } from '../process/sandbox.ts'
 
 const DISPLAY_VARIABLES = ['DISPLAY', 'XAUTHORITY', 'WAYLAND_DISPLAY', 'XDG_RUNTIME_DIR']
 
@@ -50,5 +51,5 @@ export function newProfile(scope: Scope): string {
 
 function chromiumFlags(scope: Scope): string[] {
   // Chromium ignores the last flag. Playwright tells no process id, and a scope owns whatever names its folder.
-  return [...QUIET_FLAGS, ...(isRoot ? ['--no-sandbox'] : []), `--wirebench-scope=${scope.dir}`]
+  return [...QUIET_FLAGS, ...machineFlags(), `--wirebench-scope=${scope.dir}`]
 }

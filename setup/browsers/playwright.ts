@@ -9,7 +9,7 @@ import {
   type PageOptions,
   type RunningBrowser,
 } from './browser.ts'
-import { isRoot } from '../process/chromium.ts'
+import { hasSandbox } from '../process/sandbox.ts'
 
 /** `library` takes the place of Playwright's own `chromium`, for one that plugins have wrapped. */
 export async function drivenByPlaywright(binary: Binary, library?: Pick<BrowserType, 'launch'>): Promise<Browser> {
@@ -22,7 +22,7 @@ export async function drivenByPlaywright(binary: Binary, library?: Pick<BrowserT
     async launch(scope, options = {}) {
       const shared = sharedLaunchOptions(binary, scope, options)
       // Playwright alone turns the sandbox off by default, which would spare it work that Puppeteer does.
-      return running(await chromium.launch({ ...shared, headless: !options.headful, chromiumSandbox: !isRoot }))
+      return running(await chromium.launch({ ...shared, headless: !options.headful, chromiumSandbox: hasSandbox() }))
     },
     serveCdp: (scope) => serveChromium(binary, scope),
   }

@@ -48,6 +48,8 @@ export function readWrittenData(text: string, file: string): WrittenData {
 /** A file of either name may hold either form. If it is neither, its name says which error to give. */
 function read(source: Source): unknown {
   const { text, file } = source
+  if (text.startsWith('```'))
+    throw source.refuse(0, 'this is the fence of a Markdown code block. Remove it, and the last one')
   try {
     checkJson(text, file)
   } catch (notJson) {
@@ -185,22 +187,26 @@ function fromYaml(text: string, source: Source): unknown {
 }
 
 function parseYaml(text: string, source: Source): ParsedNode | null {
-  const documents = new Composer({ uniqueKeys: false, logLevel: 'error' }).compose(tokensOf(text, source))
+  const documents = new Composer({ uniqueKeys: false, logLevel: 'error' }).compose(tokensOf(text, source), true)
   let contents: ParsedNode | null = null
   for (const document of documents) {
     const [problem] = [...document.errors, ...document.warnings]
     if (problem) {
-      const tabs = /^\t/m.test(text) && /^- /m.test(text) ? '. Indent with spaces, not tabs' : ''
-      throw source.refuse(
-        problem.pos[0],
-        YAML_REASONS[problem.code] ?? `not valid YAML or JSON: ${problem.message}${tabs}`,
-      )
+      const reason = YAML_REASONS[problem.code] ?? `not valid YAML or JSON: ${problem.message}`
+      throw source.refuse(problem.pos[0], reason + hintOnSpaces(text))
     }
     if (isScalar(document.contents) && document.contents.value === null) continue
     if (contents) throw source.refuse(document.range[0], 'a second document starts here. Put all tasks in one list')
     contents = document.contents
   }
   return contents
+}
+
+/** These look like spaces, so the parser's own reason is of no help. */
+function hintOnSpaces(text: string): string {
+  if (/^[ -]*(\w+:)?\u00A0/m.test(text))
+    return '. The file has no-break spaces, as text from a web page does. Replace them with spaces'
+  return /^\t/m.test(text) && /^- /m.test(text) ? '. Indent with spaces, not tabs' : ''
 }
 
 /** Stops as soon as the text is too deep or broken, before the rest of it has taken up memory. */

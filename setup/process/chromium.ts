@@ -19,7 +19,6 @@ export interface ChromiumOptions {
   cwd: string
 }
 
-/** Chromium refuses to start as root with its sandbox on. Everyone else keeps it. */
 export const isRoot: boolean = process.getuid?.() === 0
 
 /** Keeps Chromium from calling out, and from working in the background while it is timed. */

@@ -1,6 +1,6 @@
 import { globSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { isRoot } from '../process/chromium.ts'
+import { machineFlags } from '../process/sandbox.ts'
 import { VIEWPORT } from '../base/limits.ts'
 import { profileFor } from './saved-login.ts'
 import type { StackFactory } from './stack.ts'
@@ -20,7 +20,7 @@ export const agentBrowser: StackFactory<{ agentBrowserSpec: string; taskTimeout:
         // It has no viewport option, and a window's frame takes some of its height. A kiosk window has no frame.
         '--kiosk',
         `--screen-info={${VIEWPORT.width}x${VIEWPORT.height}}`,
-        ...(isRoot ? ['--no-sandbox'] : []),
+        ...machineFlags(),
       ].join('\n'),
       AGENT_BROWSER_NO_VERSION_CHECK: '1',
       AGENT_BROWSER_SOCKET_DIR: join(dir, DAEMONS),

@@ -1,4 +1,4 @@
-import { isRoot } from '../process/chromium.ts'
+import { machineFlags } from '../process/sandbox.ts'
 import { VIEWPORT } from '../base/limits.ts'
 import { profileFor } from './saved-login.ts'
 import type { LaunchContext, StackFactory } from './stack.ts'
@@ -28,6 +28,6 @@ async function browserFlags(context: LaunchContext): Promise<string[]> {
     '--headless',
     profile ? `--userDataDir=${profile}` : '--isolated',
     `--executablePath=${chromium}`,
-    ...(isRoot ? ['--chromeArg=--no-sandbox'] : []),
+    ...machineFlags().map((flag) => `--chromeArg=${flag}`),
   ]
 }

@@ -1,17 +1,20 @@
 import { existsSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { VIEWPORT } from '../base/limits.ts'
-import { findOnPath, installDebianPackages, isRoot, isRootOnDebian } from '../process/chromium.ts'
+import { findOnPath, installDebianPackages, isRootOnDebian } from '../process/chromium.ts'
+import { machineFlags } from '../process/sandbox.ts'
 
 /** WebDriver sizes the window and not the page, and a kiosk window has no frame. A bar about automation would take 56 pixels. */
-export const DRIVEN_FLAGS = [
-  '--kiosk',
-  '--disable-infobars',
-  // The headless shell has no kiosk, and no frame.
-  `--window-size=${VIEWPORT.width},${VIEWPORT.height}`,
-  `--screen-info={${VIEWPORT.width}x${VIEWPORT.height}}`,
-  ...(isRoot ? ['--no-sandbox'] : []),
-]
+export function drivenFlags(): string[] {
+  return [
+    '--kiosk',
+    '--disable-infobars',
+    // The headless shell has no kiosk, and no frame.
+    `--window-size=${VIEWPORT.width},${VIEWPORT.height}`,
+    `--screen-info={${VIEWPORT.width}x${VIEWPORT.height}}`,
+    ...machineFlags(),
+  ]
+}
 
 /** The chromedriver beside this Chromium, else the one on the PATH, else one that is installed now. */
 export function ensureChromedriver(chromium: string): string {

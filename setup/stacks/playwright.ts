@@ -1,4 +1,4 @@
-import { isRoot } from '../process/chromium.ts'
+import { hasSandbox } from '../process/sandbox.ts'
 import { VIEWPORT } from '../base/limits.ts'
 import type { StackFactory } from './stack.ts'
 
@@ -16,7 +16,7 @@ export const playwright: StackFactory<{ playwrightMcpSpec: string }> = (settings
       `--viewport-size=${VIEWPORT.width}x${VIEWPORT.height}`,
       `--output-dir=${dir}`,
       ...(storageState ? [`--storage-state=${storageState}`] : []),
-      ...(isRoot ? ['--no-sandbox'] : []),
+      ...(hasSandbox() ? [] : ['--no-sandbox']),
     ],
   }),
 })

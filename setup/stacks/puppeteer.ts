@@ -1,5 +1,5 @@
 import { VIEWPORT } from '../base/limits.ts'
-import { isRoot } from '../process/chromium.ts'
+import { hasSandbox, machineFlags } from '../process/sandbox.ts'
 import type { StackDefinition } from './stack.ts'
 
 export const puppeteer: StackDefinition = {
@@ -13,10 +13,10 @@ export const puppeteer: StackDefinition = {
       PUPPETEER_LAUNCH_OPTIONS: JSON.stringify({
         headless: true,
         defaultViewport: VIEWPORT,
-        args: isRoot ? ['--no-sandbox'] : [],
+        args: machineFlags(),
       }),
       // It refuses --no-sandbox otherwise.
-      ...(isRoot && { ALLOW_DANGEROUS: 'true' }),
+      ...(!hasSandbox() && { ALLOW_DANGEROUS: 'true' }),
     },
     // A screenshot resizes the page, by default to 800×600.
     fixedArgs: { puppeteer_screenshot: { ...VIEWPORT } },

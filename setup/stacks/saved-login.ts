@@ -1,7 +1,8 @@
 import { mkdirSync, readFileSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { z } from 'zod'
-import { isRoot, QUIET_FLAGS } from '../process/chromium.ts'
+import { QUIET_FLAGS } from '../process/chromium.ts'
+import { hasSandbox } from '../process/sandbox.ts'
 import { readInputFile } from '../base/input-file.ts'
 import { UsageError } from '../base/usage-error.ts'
 import type { Secrets } from '../base/secrets.ts'
@@ -66,7 +67,7 @@ export async function profileFor({ chromium, dir, cdp, storageState }: Omit<Laun
   const browser = await playwright.chromium.launchPersistentContext(profile, {
     executablePath: chromium,
     args: QUIET_FLAGS,
-    chromiumSandbox: !isRoot,
+    chromiumSandbox: hasSandbox(),
     env: { PATH: process.env.PATH ?? '', HOME: profile, TMPDIR: join(dir, '..') },
     handleSIGINT: false,
     handleSIGTERM: false,

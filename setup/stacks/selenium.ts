@@ -1,4 +1,4 @@
-import { DRIVEN_FLAGS, ensureChromedriver } from './chromedriver.ts'
+import { drivenFlags, ensureChromedriver } from './chromedriver.ts'
 import type { StackDefinition } from './stack.ts'
 
 export const selenium: StackDefinition = {
@@ -16,6 +16,6 @@ export const selenium: StackDefinition = {
     },
     firstCalls: [{ tool: 'start_browser' }],
     // A model may start a browser of its own all the same.
-    fixedArgs: { start_browser: { browser: 'chrome', options: { headless: true, arguments: DRIVEN_FLAGS } } },
+    fixedArgs: { start_browser: { browser: 'chrome', options: { headless: true, arguments: drivenFlags() } } },
   }),
 }

@@ -1,6 +1,6 @@
 import { mkdirSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
-import { DRIVEN_FLAGS, ensureChromedriver } from './chromedriver.ts'
+import { drivenFlags, ensureChromedriver } from './chromedriver.ts'
 import type { StackDefinition } from './stack.ts'
 
 export const vibium: StackDefinition = {
@@ -18,7 +18,7 @@ export const vibium: StackDefinition = {
     return {
       command: process.execPath,
       args: [bin, 'mcp', '--headless'],
-      env: { VIBIUM_CACHE_DIR: cache, VIBIUM_SKIP_BROWSER_DOWNLOAD: '1', VIBIUM_CHROME_ARGS: DRIVEN_FLAGS.join(' ') },
+      env: { VIBIUM_CACHE_DIR: cache, VIBIUM_SKIP_BROWSER_DOWNLOAD: '1', VIBIUM_CHROME_ARGS: drivenFlags().join(' ') },
       fixedArgs: { browser_start: { headless: true } },
     }
   },

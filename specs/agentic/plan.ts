@@ -17,6 +17,8 @@ import type { PlanSuite } from '../run/suite.ts'
 import type { Player } from '../../setup/agents/player.ts'
 import { probeStacks } from '../../setup/config/planned-stacks.ts'
 import { rotate } from '../../setup/base/rotate.ts'
+import { refuseUnpassable } from './passable.ts'
+import { refuseHugePlan } from './plan-size.ts'
 import { notesOnObstacles, notesOnTasks, pose, type Posed } from './pose.ts'
 import { hashesOf } from './task-hashes.ts'
 
@@ -26,8 +28,10 @@ type PlannedArm = Arm & Pick<Player, 'scripted'>
 
 export const plan: PlanSuite<AgenticPlan> = async (settings) => {
   // Every id is checked before anything is installed or started.
-  selectStacks(settings)
+  const selected = selectStacks(settings)
   const { tasks, wholeSets } = await selectTasks(settings)
+  refuseHugePlan({ task: tasks.length, stack: selected.length, run: settings.runs ?? 1 })
+  await refuseUnpassable(tasks, settings.seed)
   const lineup = await selectPlayers(settings)
   const chromium = await browserVersion(await ensureChromium(settings))
   const stacks = await probeStacks(settings, 'agentic')
@@ -43,6 +47,7 @@ export const plan: PlanSuite<AgenticPlan> = async (settings) => {
   }
   const cautions = [...differencesBetween(inUse), ...notesOnObstacles(posed), ...notesOnTasks(posed, settings)]
   const runs = settings.runs ?? (hasModel ? 5 : 1)
+  refuseHugePlan({ task: posed.length, arm: arms.length, run: runs })
   const planned = posed.map((own) => ({
     ...askedOf(own),
     family: own.task.family ?? own.task.id,

@@ -1,3 +1,4 @@
+import { hasSandbox } from '../../process/sandbox.ts'
 import type { Calibration } from './calibration.ts'
 import { type Guess, guesses, ranked } from './guess.ts'
 import type { Offer } from './offers.ts'
@@ -81,8 +82,9 @@ function carriesHandle({ args }: Step): boolean {
   return JSON.stringify(args).includes('{handle')
 }
 
-/** Chromium does not start as root, as in most containers, unless it is told to do without its sandbox. */
+/** Where Chromium can have no sandbox, as in most containers, it starts only if it is told so. */
 function withAndWithoutSandbox({ offer, step }: Guess): Step[] {
+  if (hasSandbox()) return [step]
   const isFlags = ({ type, name }: Offer['parameters'][number]): boolean =>
     type === 'array' && /\b(args|arguments|flags|switches)\b/.test(name)
   for (const parameter of offer.parameters) {

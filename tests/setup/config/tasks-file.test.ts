@@ -70,6 +70,9 @@ test.for([
   [task('\n    regex: /^a.b$/s'), /:4: expect\.regex: has the flag m or s/],
   [`tasks:\n${task('{ text: a }')}  ulr: x`, /:5: ulr: is unknown/],
   [`${task('{ text: a }')}---\n${task('{ text: a }')}`, /:4: a second document/],
+  [task('{ text: a }').replace(': ', ':\u00A0'), /:1: .*The file has no-break spaces/],
+  [`\`\`\`yaml\n${task('{ text: a }')}\`\`\``, /:1: this is the fence of a Markdown code block/],
+  [']]', /:1: not valid YAML or JSON: Unexpected/],
   ['- &a [*a]', /:1: no anchor &a comes before this/],
   [
     `- &a0 [x]\n${many(40, (n) => `- &a${n + 1} [*a${n}, *a${n}]`)}`,
