@@ -18,7 +18,14 @@ export function act(recorder: Recorder, action: Action): Promise<void> {
     await page.open(recorder.url)
     const view = await page.read()
     if (action.verb === 'click-stale') await order('replace')
-    await recorder.step('act', action.id, () => perform(page, view, action))
+    const isOurAddress = ['css', 'xpath', 'text'].includes(recorder.learned?.address ?? '')
+    if (action.verb === 'click-stale' && isOurAddress)
+      await recorder.decline(
+        'act',
+        action.id,
+        'its elements are addressed by our selectors, so no reference goes stale',
+      )
+    else await recorder.step('act', action.id, () => perform(page, view, action))
     await order('report', SETTLE_MS)
   })
 }

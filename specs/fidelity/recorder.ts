@@ -5,6 +5,8 @@ import { now, roundMs } from '../../setup/base/clock.ts'
 import { poll } from '../../setup/base/poll.ts'
 import type { Scope } from '../../setup/process/scope.ts'
 import type { Dialect, Verbs } from '../../setup/dialects/dialect.ts'
+import type { CompiledDialect } from '../../setup/dialects/learning/compile.ts'
+import type { LearnedDialect } from '../../setup/dialects/learning/spec.ts'
 import { Unsupported } from '../../setup/dialects/session.ts'
 import type { Tap } from '../../setup/witnesses/tap/tap.ts'
 import { withOpenStack, verbsOf } from '../../setup/dialects/open.ts'
@@ -28,7 +30,7 @@ export class Recorder {
   readonly signal: AbortSignal
   readonly url: string
   readonly file: ExerciseFile = { steps: [], error: null, home: null }
-  #dialect: Dialect | undefined
+  #dialect: Dialect | CompiledDialect | undefined
   #startedAt = now()
 
   constructor({ tap, site, scope, dialect, signal }: Parts) {
@@ -38,6 +40,16 @@ export class Recorder {
     this.signal = signal
     this.url = `${site.origin}${site.base}/`
     this.#dialect = dialect
+  }
+
+  /** The dialect's data, if it was learned. */
+  get learned(): LearnedDialect | undefined {
+    return this.#dialect && 'learned' in this.#dialect ? this.#dialect.learned : undefined
+  }
+
+  /** Records a step that would measure wirebench's own work, and not the stack's. */
+  async decline(kind: Step['kind'], name: string, reason: string): Promise<void> {
+    await this.step(kind, name, () => Promise.reject(new Unsupported(reason)))
   }
 
   /** Lends `work` a new client. Over stdio, each client starts the server anew. */
