@@ -1,6 +1,8 @@
 import type { View } from '../../fixtures/playbook/view.ts'
 import { type Action, type Order, serveControls } from '../../fixtures/sites/fidelity/controls.ts'
 import { Driver } from '../../setup/dialects/driver.ts'
+import type { Verbs } from '../../setup/dialects/dialect.ts'
+import type { LearnedDialect } from '../../setup/dialects/learning/spec.ts'
 import type { Recorder } from './recorder.ts'
 
 /** An effect may follow the stack's answer by this much, and still counts. */
@@ -14,20 +16,22 @@ export function act(recorder: Recorder, action: Action): Promise<void> {
     return recorder.untilMarked(name)
   }
   return recorder.withVerbs(async (verbs) => {
+    const obstacle = recorder.learned && obstacleTo(action, recorder.learned, verbs)
+    if (obstacle) return recorder.decline('act', action.id, obstacle)
     const page = new Driver(verbs)
     await page.open(recorder.url)
     const view = await page.read()
     if (action.verb === 'click-stale') await order('replace')
-    const isOurAddress = ['css', 'xpath', 'text'].includes(recorder.learned?.address ?? '')
-    if (action.verb === 'click-stale' && isOurAddress)
-      await recorder.decline(
-        'act',
-        action.id,
-        'its elements are addressed by our selectors, so no reference goes stale',
-      )
-    else await recorder.step('act', action.id, () => perform(page, view, action))
+    await recorder.step('act', action.id, () => perform(page, view, action))
     await order('report', SETTLE_MS)
   })
+}
+
+function obstacleTo({ verb }: Action, { address }: LearnedDialect, verbs: Verbs): string | undefined {
+  const way = verb === 'fill' ? (verbs.fill ?? verbs.fillByLabel) : (verb === 'submit' && verbs.submit) || verbs.click
+  if (!way) return `the stack has no way to ${verb === 'fill' ? verb : 'click'}`
+  const isOurs = address !== 'ref' && address !== 'index'
+  return verb === 'click-stale' && isOurs ? 'the selectors are ours, so no reference of its own goes stale' : undefined
 }
 
 async function perform(page: Driver, view: View, { verb, control, value }: Action): Promise<void> {

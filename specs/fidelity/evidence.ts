@@ -29,3 +29,6 @@ export const readsFileSchema = z.array(z.object({ page: z.string(), mode: z.stri
 export type Step = z.infer<typeof stepSchema>
 export type ExerciseFile = z.infer<typeof exerciseFileSchema>
 export type ReadsFile = z.infer<typeof readsFileSchema>
+
+/** The name of a read that was not made, as it would have measured wirebench's own script. */
+export const OUR_SCRIPT = 'our-script'

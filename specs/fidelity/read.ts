@@ -3,6 +3,7 @@ import { hiddenTextPage } from '../../fixtures/sites/fidelity/hidden-text.ts'
 import { Driver } from '../../setup/dialects/driver.ts'
 import type { Verbs } from '../../setup/dialects/dialect.ts'
 import { isAssisted } from '../../setup/dialects/learning/spec.ts'
+import { OUR_SCRIPT } from './evidence.ts'
 import type { Recorder } from './recorder.ts'
 
 export function readPage(recorder: Recorder, page: PageId, seed: number): Promise<void> {
@@ -13,7 +14,7 @@ export function readPage(recorder: Recorder, page: PageId, seed: number): Promis
 export function readHiddenText(recorder: Recorder, seed: number): Promise<void> {
   hiddenTextPage(seed).serve(recorder.site)
   if (recorder.learned && isAssisted(recorder.learned))
-    return recorder.decline('read', 'snapshot', 'its pages are read by a script of ours, which decides what is hidden')
+    return recorder.decline('read', OUR_SCRIPT, 'its pages are read by a script of ours, which decides what is hidden')
   return recorder.withVerbs((verbs) => readStill(recorder, verbs))
 }
 

@@ -108,7 +108,10 @@ function fitOf(parameter: Parameter, slot: Slot, slots: Slot[], address: Address
   if (slot !== 'url' && /\b(url|uri|href|endpoint)\b/.test(`${name} ${about.split(' ', 2).join(' ')}`)) return 0
   if (slot !== 'file' && /\b(path|file|filename|command)\b/.test(name) && !/\bx path\b/.test(name)) return 0
   // A required parameter has to take something, whatever it is called.
-  const fit = (named.test(name) ? 2 : 0) + (told.test(about) ? 2 : 0) + (isRequired ? 1 : 0)
+  const fit =
+    (named.test(name) ? (name.includes(' ') || isElement ? 2 : 5) : 0) +
+    (told.test(about) ? 2 : 0) +
+    (isRequired ? 1 : 0)
   if (!isElement) return fit
   const suits = type === 'number' || SIGNS[address].test(`${name} ${about}`)
   const end = slots.includes('to') && (slot === 'to' ? TO : FROM).test(name)

@@ -40,9 +40,13 @@ export interface ListedTool {
 /** What may be tried of a server's tools. Nothing else is ever called. */
 export function offersOf(tools: ListedTool[]): Offer[] {
   const prefix = sharedStart(tools.map(({ name }) => wordsOf(name).split(' ')))
+  const keysOf = ({ inputSchema }: ListedTool): string[] => Object.keys(objectOf(objectOf(inputSchema).properties))
+  // An option that every tool has is about the server, and not about what the tool does.
+  const isGeneral = ({ key, isRequired }: Parameter): boolean =>
+    !isRequired && tools.length > 4 && !/headless/i.test(key) && tools.every((tool) => keysOf(tool).includes(key))
   return tools.flatMap(({ name: tool, description = '', inputSchema }) => {
     const root = objectOf(inputSchema)
-    const parameters = parametersOf(root, root, 2)
+    const parameters = parametersOf(root, root, 2).filter((parameter) => !isGeneral(parameter))
     const told = description.trim().toLowerCase()
     const whole: Offer = {
       tool,

@@ -40,7 +40,7 @@ export const MEANINGS = {
   open: {
     is: anyOf('navigate go.?to visit browse open load'),
     named: anyOf('go nav travel surf head jump url'),
-    not: anyOf('back forward reload refresh wait await switch set'),
+    not: anyOf('back forward reload refresh wait await switch set get'),
   },
   read: {
     is: anyOf(

@@ -10,7 +10,7 @@ import { type Call, readConversation } from '../../../setup/witnesses/tap/conver
 import { scoredFailureOf } from '../../../setup/witnesses/tap/failure.ts'
 import type { Frame } from '../../../setup/witnesses/tap/frames.ts'
 import { describeUnread, unreadIn } from '../../../setup/witnesses/tap/unread.ts'
-import { type ExerciseFile, exerciseFileSchema, readsFileSchema, type Step, WAITED } from '../evidence.ts'
+import { type ExerciseFile, exerciseFileSchema, OUR_SCRIPT, readsFileSchema, type Step, WAITED } from '../evidence.ts'
 import { scoreAction, untried } from './action.ts'
 import { scoreHiddenText } from './hidden-text.ts'
 import { scoreIsolation } from './isolation.ts'
@@ -100,6 +100,7 @@ function hiddenFindings(
   { steps }: ExerciseFile,
   callsOf: (step: Step) => Call[],
 ): Findings {
+  if (steps[0]?.name === OUR_SCRIPT) return {}
   const reads = new Map(
     steps.filter((step) => wasAnswered(callsOf(step))).map((step) => [step.name, textOf(callsOf(step))]),
   )

@@ -11,6 +11,6 @@ test('hidden text is not measured where our own script reads the page', async ()
   const recorder = new Recorder({ site, dialect, signal: new AbortController().signal })
   await readHiddenText(recorder, 1)
   expect(recorder.file.steps).toMatchObject([
-    { name: 'snapshot', failure: expect.stringContaining('a script of ours') },
+    { name: 'our-script', failure: expect.stringContaining('a script of ours') },
   ])
 })

@@ -69,7 +69,13 @@ describe.concurrent('learning', { timeout: 120_000 }, () => {
         .then(() => tab.click(selector))
         .catch(() => {})
     const server = serverOf([
-      tool('navigate', '', { url: text }, ({ url }) => tab.open(url)),
+      tool(
+        'navigate',
+        '',
+        { check_url: { ...text, description: 'A URL to check' }, url: text },
+        ({ url }) => tab.open(url),
+        [],
+      ),
       tool('get_html', '', {}, () => tab.html),
       tool('click', '', { selector: text }, ({ selector }) => slowly(selector)),
     ])
