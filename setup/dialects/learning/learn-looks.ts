@@ -12,6 +12,8 @@ import { anyOf, MEANINGS, wordsOf } from './words.ts'
 
 const ADDRESSES: Address[] = ['ref', 'index', 'css', 'xpath', 'text']
 const MOST_READS = 12
+/** What a second call costs beside its answer, in characters. */
+const TURN_SIZE = 500
 /** Switches that may make a look show more, or less. */
 const DETAIL = anyOf('verbose everything all full detailed interactive compact urls? links? text')
 
@@ -75,7 +77,7 @@ export function readingsOf(samples: Sample[]): Reading[] {
         .map((controls): Reading => {
           const page = mergeViews(text.page, controls.page)
           const looks = { read: text.looks.read, controls: controls.looks.read }
-          return { ...completenessOf(page), address, looks, page, size: text.size + controls.size }
+          return { ...completenessOf(page), address, looks, page, size: text.size + controls.size + TURN_SIZE }
         }),
     )
     return [...singles, ...pairs]
@@ -180,7 +182,7 @@ function readingOf({ step, text, forModel, isScript }: Sample, address: Address)
   if (!found) return undefined
   const structured = forModel === text ? undefined : best(forModel)?.reader
   const read: Look = { step, reader: found.reader, ...(structured && structured !== found.reader && { structured }) }
-  return { ...found, address, looks: { read }, size: text.length }
+  return { ...found, address, looks: { read }, size: forModel.length }
 }
 
 function unaddressed(reading: Reading | undefined, address: Address): Reading[] {
