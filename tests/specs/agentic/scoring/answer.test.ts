@@ -43,6 +43,8 @@ const CASES = [
   [{ text: 'Cold Harbour' }, 'ANSWER: Cold Harbour Lights', 'wrong'],
   [{ text: 'I Cannot Sleep' }, 'I Cannot Sleep', 'correct'],
   [{ text: 'I Cannot Sleep' }, 'ANSWER: I Cannot Sleep', 'correct'],
+  [{ code: 'ERROR' }, 'ANSWER: **ERROR**', 'correct'],
+  [{ code: 'ERROR' }, 'ERROR: the page did not load', 'gave_up'],
   [{ text: 'user_name' }, 'ANSWER: username', 'wrong'],
   [{ text: 'user_name' }, 'ANSWER: _user_name_', 'correct'],
   [{ list: ['red', 'teal'] }, 'ANSWER: Teal, red', 'correct'],
