@@ -1,7 +1,7 @@
 const stuck = (cause) => ({ outcome: 'gave_up', reason: 'playbook_stuck', cause })
 const lacksTool = (verb) => ({ outcome: 'blocked', reason: 'unsupported', cause: `No default tool to ${verb}` })
 
-/** Each built-in stack that runs with no account, and the tasks that its playbook fails. Every other task is correct. */
+/** Each stack of `--stacks all` that needs no account, and the tasks that its playbook fails. Every other task is correct. */
 export const FAILURES = {
   playwright: {
     'shadow-closed-button': stuck('Its snapshot does not show what is in a closed shadow root'),
