@@ -12,6 +12,6 @@ function filled(template: unknown, slots: Slots): unknown {
   if (isJson(template)) return fillIn(template, slots)
   if (typeof template !== 'string') return template
   const [, name = '', type] = /^\{(\w+):(\w+)\}$/.exec(template) ?? []
-  if (type) return type === 'number' ? Number(slots[name]) : slots[name]
+  if (type && name in slots) return type === 'number' ? Number(slots[name]) : slots[name]
   return template.replaceAll(/\{(\w+)\}/g, (whole, slot: string) => (slot in slots ? String(slots[slot]) : whole))
 }
