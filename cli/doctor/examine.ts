@@ -45,14 +45,18 @@ export async function* examine(settings: Settings): AsyncGenerator<Finding> {
   yield await attempt('Agents', async () =>
     (await installAgents(settings)).map(({ id, version }) => `${id} ${version}`).join(', '),
   )
+  const notes: string[] = []
   yield await attempt('Model endpoint', async () => {
-    const served = (await selectPlayers(settings)).players.filter(({ scripted }) => !scripted)
+    const lineup = await selectPlayers(settings)
+    notes.push(...lineup.aboutServer)
+    const served = lineup.players.filter(({ scripted }) => !scripted)
     const byModel = Array.from(
       Map.groupBy(served, ({ model }) => model),
       ([model, players]) => `${model} to ${players.map(({ agent }) => agent).join(', ')}`,
     )
     return served.length > 0 ? `serves ${byModel.join('; ')}` : 'none is needed'
   })
+  for (const text of notes) yield { status: 'note', subject: 'Model endpoint', text }
 }
 
 /** The errors of these checks name their own fix. */

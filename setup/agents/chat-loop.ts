@@ -2,7 +2,8 @@ import { messageOf } from '../base/usage-error.ts'
 import { describeBuild } from '../evidence/environment.ts'
 import { isOfferedAs, shortName } from '../witnesses/gateway/delivery.ts'
 import { modelAt } from '../witnesses/gateway/endpoint.ts'
-import { chat } from '../witnesses/gateway/protocols/chat.ts'
+import { chat, deltaOf } from '../witnesses/gateway/protocols/chat.ts'
+import { joinPieces } from '../witnesses/gateway/protocols/pieces.ts'
 import { isJson, type Json, parseJson, stringOf } from '../base/loose-json.ts'
 import { emptyReply, type Reply, type ToolCall } from '../witnesses/gateway/protocols/protocol.ts'
 import { readStream } from '../witnesses/gateway/stream.ts'
@@ -56,17 +57,21 @@ async function loop(job: ModelJob, client: McpClient | null, claim: Claim): Prom
   let sawLinks = false
   for (let turn = 1; ; turn++) {
     const tools = client ? toolsOf(client, sawLinks) : undefined
-    const { text, reasoning, calls: asked, finish } = await ask(job, { messages, tools })
+    const { text, calls: asked, finish, message } = await ask(job, { messages, tools })
     claim.turns = turn
-    if (finish === 'length') return
+    if (finish !== 'stop') return
     if (asked.length === 0) return void (claim.reply = text)
 
-    const calls = asked.map((call, index) => ({ ...call, id: call.id || `call_${turn}_${index}` }))
+    const calls = asked.map((call, index) => {
+      const isOwn = call.id !== '' && asked.findIndex(({ id }) => id === call.id) === index
+      return { ...call, id: isOwn ? call.id : `call_${turn}_${index}` }
+    })
     messages.push({
+      content: '',
+      ...message,
       role: 'assistant',
-      content: text,
-      ...(reasoning && { reasoning_content: reasoning }),
       tool_calls: calls.map((call) => ({
+        ...call.extra,
         id: call.id,
         type: 'function',
         // Servers parse the history, and refuse all of it for one call that is not JSON.
@@ -100,12 +105,17 @@ function toolsOf({ currentTools }: McpClient, sawLinks: boolean): Json[] {
   return [...own, ...(lacksReader ? [READ_RESOURCE] : [])].map((tool) => ({ type: 'function', function: tool }))
 }
 
-async function ask({ gateway, model, signal }: ModelJob, request: Json): Promise<Reply> {
+/** `message` is all that the server sent beside the calls. Some servers sign a model's reasoning, and want it back as it was. */
+async function ask({ gateway, model, signal }: ModelJob, request: Json): Promise<Reply & { message: Json }> {
   const body = { model, ...request, stream: true, stream_options: { include_usage: true } }
   const reply = emptyReply()
-  await readStream(chat, await modelAt(gateway)({ protocol: chat, body, signal }), reply)
+  let message: Json = {}
+  await readStream(chat, await modelAt(gateway)({ protocol: chat, body, signal }), reply, (events) => {
+    for (const { json = {} } of events)
+      message = joinPieces(message, { ...deltaOf(json), tool_calls: null, index: null })
+  })
   if (reply.error !== null) throw new Error(reply.error)
-  return reply
+  return { ...reply, message }
 }
 
 /** Whatever goes wrong is told to the model, which may try again. */

@@ -1,16 +1,29 @@
 import { endpointOf } from '../witnesses/gateway/endpoint-check.ts'
-import { modelAt } from '../witnesses/gateway/endpoint.ts'
+import { type Model, modelAt } from '../witnesses/gateway/endpoint.ts'
 import { type Gateway, startGateway } from '../witnesses/gateway/gateway.ts'
 import type { ProtocolId } from '../witnesses/gateway/protocols/protocol.ts'
 import { protocols } from '../witnesses/gateway/protocols/table.ts'
 import { readRecord, type RecordedTurn } from '../witnesses/gateway/record.ts'
 import type { Stop } from '../witnesses/stop.ts'
-import { type Agent, type AgentJob, type AgentResult, SCRIPTED_MODEL } from './agent.ts'
+import { type Agent, type AgentJob, type AgentOptions, type AgentResult, SCRIPTED_MODEL } from './agent.ts'
 import { ScriptedModel } from './scripted/model.ts'
 
 export interface ModelJob extends AgentJob {
   model: string
   gateway: Gateway['endpoint']
+}
+
+/** What the preflight found that a server needs in one agent's requests. */
+export interface Adjusted {
+  agent: string
+  model: string
+  changes: string[]
+}
+
+export interface ServerOptions {
+  adjustments?: Adjusted[]
+  /** Takes the requests in place of the model server. */
+  standIn?: Model
 }
 
 export type Account = Omit<AgentResult, 'prompt'>
@@ -31,13 +44,18 @@ async function run(agent: ModelAgent, job: AgentJob): Promise<AgentResult> {
   if (model === null) throw new Error(`${agent.id} needs a model`)
   const scripted = model === SCRIPTED_MODEL ? new ScriptedModel(job) : undefined
   const { maxTurns, flatten, temperature, maxOutputTokens } = settings
+  const { adjustments, standIn }: AgentOptions & ServerOptions = settings
   const gateway = await startGateway({
-    ...(scripted ? { model: (request) => scripted.answer(request) } : { model: modelAt(endpointOf(settings)), budget }),
+    ...(scripted
+      ? { model: (request) => scripted.answer(request) }
+      : { model: standIn ?? modelAt(endpointOf(settings)), budget }),
     modelId: model,
     maxTurns,
     flatten,
     temperature,
     maxOutputTokens,
+    changes: adjustments?.find((entry) => entry.agent === agent.id && entry.model === model)?.changes,
+    toolNames: job.toolNames,
     startedAt,
   })
   let silentMs = 0

@@ -1,6 +1,8 @@
 import type { Settings } from './load.ts'
 import { type Agent, SCRIPTED_MODEL } from '../agents/agent.ts'
 import { loadAgent } from '../agents/table.ts'
+import type { Adjusted } from '../agents/model-agent.ts'
+import { findRun, latestRunId } from '../evidence/run-folder.ts'
 import type { Player } from '../agents/player.ts'
 
 export interface Lineup {
@@ -8,22 +10,44 @@ export interface Lineup {
   /** What decides their results, for the run's config. */
   config: Record<string, unknown>
   notes: string[]
+  /** Those of the notes that the preflight found. */
+  aboutServer: string[]
 }
 
 /** Checks the endpoint, and installs the agents that the settings ask for. */
 export async function selectPlayers(settings: Settings): Promise<Lineup> {
   const candidates = await candidatesOf(settings)
   const usesModel = candidates.some(({ protocol }) => protocol)
-  const chosen = usesModel
-    ? await (await import('./answered-agents.ts')).answeredAgents(candidates, settings)
-    : candidates
+  const preflight = usesModel ? await import('./answered-agents.ts') : undefined
+  const answered = await preflight?.answeredAgents(candidates, settings)
+  const chosen = answered?.agents ?? candidates
+  const adjustments = answered ? (storedAdjustments(settings) ?? answered.adjustments) : []
+  const aboutServer = [
+    ...adjustments.flatMap((one) => preflight?.describeAdjusted(one) ?? []),
+    ...(answered?.cautions ?? []),
+  ]
   const players: Player[] = []
   for (const agent of chosen) {
     const version = await agent.install(settings)
     for (const model of agent.protocol ? settings.models : [null])
       players.push({ agent: agent.id, version, model, scripted: model === null || model === SCRIPTED_MODEL })
   }
-  return { players, config: usesModel ? modelConfig(settings) : {}, notes: notesOn(chosen, settings) }
+  const config = {
+    ...(usesModel && modelConfig(settings)),
+    ...(adjustments.length > 0 && { request_adjustments: adjustments }),
+  }
+  return { players, config, notes: [...notesOn(chosen, settings), ...aboutServer], aboutServer }
+}
+
+/** The adjustments that a run's config records. */
+export function adjustmentsIn(config: Lineup['config']): Adjusted[] {
+  return (config.request_adjustments ?? []) as Adjusted[]
+}
+
+/** A resumed run sends what it sent before, so that its cells stay alike. */
+function storedAdjustments({ resume, outputDir }: Settings): Adjusted[] | undefined {
+  if (!resume || !latestRunId(outputDir, 'agentic')) return undefined
+  return adjustmentsIn(findRun(outputDir, 'agentic', 'latest').plan.config)
 }
 
 /** Fetches every agent that these settings may need. It starts nothing, and asks no endpoint. */

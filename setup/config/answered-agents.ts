@@ -1,28 +1,39 @@
 import type { Settings } from './load.ts'
 import { UsageError } from '../base/usage-error.ts'
+import { meaningOf } from '../witnesses/gateway/adjustments.ts'
 import { requirePrices } from '../witnesses/gateway/budget.ts'
-import { checkEndpoint } from '../witnesses/gateway/endpoint-check.ts'
+import { checkEndpoint, endpointOf } from '../witnesses/gateway/endpoint-check.ts'
+import { modelAt } from '../witnesses/gateway/endpoint.ts'
+import { settle } from '../witnesses/gateway/preflight.ts'
 import { type Agent, SCRIPTED_MODEL } from '../agents/agent.ts'
+import type { Adjusted } from '../agents/model-agent.ts'
+import { openingOf } from '../agents/opening.ts'
 
 const FALLBACK = 'chat-loop'
 
+export interface Answered {
+  agents: Agent[]
+  adjustments: Adjusted[]
+  /** What the server cannot do, in sentences. */
+  cautions: string[]
+}
+
 /** Agents that the user named must all be answered by the endpoint. Otherwise: the CLIs that are, else the fallback. */
-export async function answeredAgents(candidates: Agent[], settings: Settings): Promise<Agent[]> {
+export async function answeredAgents(candidates: Agent[], settings: Settings): Promise<Answered> {
   requirePrices(settings)
+  const problems = new Map<Agent, string>()
   if (settings.agents) {
-    const problems = await problemsOf(candidates, settings)
-    if (problems.size === 0) return candidates
+    const answered = await check(candidates, problems, settings)
+    if (problems.size === 0) return answered
     const fix = `Mend the server, or leave out of AGENTIC_AGENTS (--agents) what it cannot serve. ${FALLBACK} needs only chat completions.`
     throw refusal(problems, fix)
   }
-  const problems = new Map<Agent, string>()
   for (const group of [
     candidates.filter(({ id }) => id !== FALLBACK),
     candidates.filter(({ id }) => id === FALLBACK),
   ]) {
-    for (const [agent, problem] of await problemsOf(group, settings)) problems.set(agent, problem)
-    const answered = group.filter((agent) => !problems.has(agent))
-    if (answered.length === 0) continue
+    const answered = await check(group, problems, settings)
+    if (answered.agents.length === 0) continue
     for (const [{ id }, problem] of problems)
       console.error(`Leaving out ${id}, as the server does not answer ${problem}`)
     return answered
@@ -30,17 +41,35 @@ export async function answeredAgents(candidates: Agent[], settings: Settings): P
   throw refusal(problems, 'Check AGENTIC_BASE_URL (--base-url) and AGENTIC_MODEL (--model).')
 }
 
-async function problemsOf(agents: Agent[], settings: Settings): Promise<Map<Agent, string>> {
-  const problems = new Map<Agent, string>()
-  const wanted = [...new Set(agents.flatMap(({ protocol }) => protocol ?? []))]
+export function describeAdjusted({ agent, model, changes }: Adjusted): string[] {
+  return changes.map((id) => `For ${agent} with ${model}, the server refused ${meaningOf(id)}.`)
+}
+
+/** Adds to `problems` the agents that it leaves out. An agent is installed only once its protocol is answered. */
+async function check(candidates: Agent[], problems: Map<Agent, string>, settings: Settings): Promise<Answered> {
+  const wanted = [...new Set(candidates.flatMap(({ protocol }) => protocol ?? []))]
+  const found: (Adjusted & { cautions: string[] })[] = []
   for (const model of settings.models.filter((id) => id !== SCRIPTED_MODEL)) {
     const byProtocol = await checkEndpoint(settings, model, wanted)
-    for (const agent of agents) {
-      const problem = agent.protocol && byProtocol.get(agent.protocol)
-      if (problem) problems.set(agent, problem)
+    for (const agent of candidates) {
+      const unanswered = agent.protocol && byProtocol.get(agent.protocol)
+      if (unanswered) problems.set(agent, unanswered)
+      const opening = agent.protocol && !problems.has(agent) && (await openingOf(agent, model, settings))
+      if (!opening) continue
+      const { changes, problem, cautions } = await settle(modelAt(endpointOf(settings)), opening, settings.taskTimeout)
+      if (problem) problems.set(agent, settings.secrets.redact(`${opening.protocol.title} for ${model}: ${problem}`))
+      found.push({ agent: agent.id, model, changes, cautions })
     }
   }
-  return problems
+  const agents = candidates.filter((agent) => !problems.has(agent))
+  const kept = found.filter(({ agent }) => agents.some(({ id }) => id === agent))
+  return {
+    agents,
+    adjustments: kept.flatMap(({ agent, model, changes }) => (changes.length > 0 ? { agent, model, changes } : [])),
+    cautions: kept.flatMap(({ agent, model, cautions }) =>
+      cautions.map((caution) => settings.secrets.redact(`For ${agent} with ${model}, the server ${caution}.`)),
+    ),
+  }
 }
 
 function refusal(problems: Map<Agent, string>, fix: string): UsageError {

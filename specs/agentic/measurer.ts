@@ -1,4 +1,5 @@
 import type { RunDetail } from '../../reporters/agentic/record.ts'
+import { adjustmentsIn } from '../../setup/config/agent-selection.ts'
 import type { Measurer, MeasuringJob } from '../run/suite.ts'
 import { budgetOf } from './budget.ts'
 import { Endurance } from './endurance.ts'
@@ -9,6 +10,7 @@ import { setStage, type Stage } from './stage.ts'
 export function open({ plan, run, settings }: MeasuringJob<AgenticPlan>): Measurer<Cell, RunDetail> {
   const budget = budgetOf(run, settings)
   const endurance = new Endurance()
+  const settled = { ...settings, adjustments: adjustmentsIn(run.plan.config) }
   let stage: Promise<Stage> | undefined
   return {
     async measure(cell, signal) {
@@ -17,7 +19,7 @@ export function open({ plan, run, settings }: MeasuringJob<AgenticPlan>): Measur
         plan.stacks.filter(({ skipped }) => !skipped).map(({ id }) => id),
       )
       await endurance.ready(signal)
-      return measureCell({ cell, plan, stage: await stage, settings, budget, signal })
+      return measureCell({ cell, plan, stage: await stage, settings: settled, budget, signal })
     },
     again: ({ model }, result, evidence) => model !== null && endurance.wantsAnother(result, evidence),
     whyStop: () => endurance.givenUp ?? budget.spent ?? undefined,

@@ -29,22 +29,37 @@ export const faults = {
   },
 }
 
-export async function startModelServer({ token, models = ['small'], speaks = Object.keys(protocols), respond } = {}) {
+/** A stream of just these events. */
+export function eventsOf(events) {
+  return (response) => response.end(events.map((event) => `data: ${JSON.stringify(event)}\n\n`).join(''))
+}
+
+export async function startModelServer({
+  token,
+  models = ['small'],
+  speaks = Object.keys(protocols),
+  respond,
+  refuse,
+} = {}) {
   /** Those of agents, and not the check before a run. */
   const requests = []
   const server = createServer((request, response) => void serve(request, response))
   async function serve(request, response) {
     if (token && request.headers.authorization !== `Bearer ${token}`)
       return faults.status(401, `Wrong key: ${request.headers.authorization}`)(response)
-    if (request.url === '/v1/models') return response.end(JSON.stringify({ data: models.map((id) => ({ id })) }))
-    const protocol = speaks.find((id) => request.url === `/v1${protocols[id].path}`)
+    const [path] = request.url.split('?')
+    if (path === '/v1/models') return response.end(JSON.stringify({ data: models.map((id) => ({ id })) }))
+    const protocol = speaks.find((id) => path === `/v1${protocols[id].path}`)
     // As LM Studio does.
     if (!protocol) return response.end('{"error":"Unexpected endpoint or method."}')
 
     const body = await json(request)
     const isCheck = JSON.stringify(body).includes('Say OK.')
-    const seen = { protocol, body, headers: request.headers, at: Date.now() }
+    const seen = { protocol, body, url: request.url, headers: request.headers, at: Date.now() }
     if (!isCheck) requests.push(seen)
+    // A habit of the server's, which the check meets too.
+    const refusal = refuse?.(seen)
+    if (refusal) return refusal(response, protocol)
     const move = (!isCheck && (await respond?.(seen, requests.length))) || { text: 'ANSWER: OK' }
     if (typeof move === 'function') return move(response, protocol)
     response.writeHead(200, { 'content-type': 'text/event-stream' })

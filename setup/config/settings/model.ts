@@ -13,6 +13,18 @@ const temperature = {
   expected: 'a number from 0 to 2',
 }
 
+const HEADER = /^([\w-]+): *([ -~]+)$/
+const headerLines = {
+  schema: z
+    .string()
+    .transform((lines) => lines.split('\n').flatMap((line) => line.trim() || []))
+    .pipe(z.array(z.string().regex(HEADER)))
+    .transform((lines) =>
+      Object.fromEntries(lines.map((line) => [line.replace(HEADER, '$1').toLowerCase(), line.replace(HEADER, '$2')])),
+    ),
+  expected: 'one "Name: value" on each line',
+}
+
 export const model = {
   baseUrl: setting(serverUrl, {
     env: 'AGENTIC_BASE_URL',
@@ -20,6 +32,11 @@ export const model = {
     help: 'The model server, with or without /v1',
   }),
   authToken: setting(text, { env: 'AGENTIC_AUTH_TOKEN', secret: true, help: "The model server's token" }),
+  extraHeaders: setting(headerLines, {
+    env: 'AGENTIC_HEADERS',
+    secret: true,
+    help: 'More headers for the model server, one "Name: value" on each line',
+  }),
   models: setting(listOf(text), {
     env: 'AGENTIC_MODEL',
     flag: '--model <ids>',

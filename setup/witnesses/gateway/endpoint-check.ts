@@ -3,8 +3,10 @@ import { type Endpoint, modelAt, type ModelResponse, send, urlOf } from './endpo
 import { objectOf, objectsOf, parseJson, stringOf } from '../../base/loose-json.ts'
 import { deadlineIn } from '../../base/clock.ts'
 import type { Secrets } from '../../base/secrets.ts'
+import { passes, stopFor } from './failure.ts'
 import { emptyReply, type Protocol, type ProtocolId } from './protocols/protocol.ts'
 import { protocols } from './protocols/table.ts'
+import { proxyFor } from './proxy.ts'
 import { readStream } from './stream.ts'
 
 const LONGEST_LISTING = 8_000_000
@@ -12,6 +14,9 @@ const LONGEST_LISTING = 8_000_000
 export interface EndpointOptions {
   baseUrl: string | undefined
   authToken: string | undefined
+  extraHeaders?: Record<string, string>
+  /** Read for the proxy's. */
+  variables?: Record<string, string | undefined>
   secrets: Secrets
 }
 
@@ -20,14 +25,25 @@ interface CheckOptions extends EndpointOptions {
   taskTimeout: number
 }
 
-export function endpointOf({ baseUrl, authToken, secrets }: EndpointOptions): Endpoint {
+export function endpointOf({
+  baseUrl,
+  authToken,
+  extraHeaders: headers,
+  variables = {},
+  secrets,
+}: EndpointOptions): Endpoint {
   if (!baseUrl) {
     throw new UsageError(
       'AGENTIC_BASE_URL (--base-url) is not set, and these agents need a model. Set it to your model server, such as http://localhost:1234, or set AGENTIC_MODEL=scripted to run them with no weights.',
     )
   }
   secrets.addFromUrl(baseUrl)
-  return { baseUrl, token: authToken }
+  secrets.addLikely(headers ?? {})
+  const proxy = proxyFor(baseUrl, variables)
+  if (proxy && !URL.canParse(proxy.url))
+    throw new UsageError(`${proxyVariable(baseUrl)} is not a URL. Set it to one such as http://proxy.example:3128.`)
+  if (proxy) secrets.addFromUrl(proxy.url)
+  return { baseUrl, token: authToken, headers, proxy }
 }
 
 /**
@@ -45,7 +61,7 @@ export async function checkEndpoint(
     await checkModel(endpoint, model, settings)
     for (const id of wanted) problems.set(id, await greet(endpoint, model, protocols[id], settings))
   } catch (error) {
-    const unreachable = `The model server at ${show(endpoint)} cannot be reached: ${messageOf(error)}. Start it, or correct AGENTIC_BASE_URL (--base-url).`
+    const unreachable = `The model server at ${show(endpoint)} cannot be reached: ${messageOf(error)}. Start it, or correct AGENTIC_BASE_URL (--base-url).${aboutProxy(endpoint)}`
     throw new UsageError(settings.secrets.redact(error instanceof UsageError ? error.message : unreachable))
   }
   return problems
@@ -90,8 +106,12 @@ async function greet(
       if (events.some(({ json }) => json && protocol.owns(json))) heard.abort()
     })
     if (response.status === 401 || response.status === 403) throw refusedToken(endpoint, reply.error)
-    // A rate limit is an answer from the right path, and the run knows how to wait.
-    if (response.status === 429) return null
+    if (response.status === 407) throw new UsageError(`The proxy wants a login.${aboutProxy(endpoint)}`)
+    const { reason } = stopFor(reply.error ?? '')
+    if (reason === 'out_of_credit')
+      throw new UsageError(`The account at ${show(endpoint)} has no credit left (${reply.error}). Add some.`)
+    // That is an answer from the right path, and the run knows how to wait. A 502 may as well be a proxy with no server behind it.
+    if (passes(reason) && response.status !== 502 && response.status !== 504) return null
     if (response.headers.location) reply.error = `it redirects to ${response.headers.location}`
   } catch (error) {
     if (error instanceof UsageError) throw error
@@ -108,8 +128,17 @@ function refusedToken(endpoint: Endpoint, complaint: string | null): UsageError 
     ? 'refused the token in AGENTIC_AUTH_TOKEN'
     : 'wants a token, and AGENTIC_AUTH_TOKEN is not set'
   return new UsageError(
-    `The model server at ${show(endpoint)} ${problem} (${complaint}). Set it to a token of that server.`,
+    `The model server at ${show(endpoint)} ${problem} (${complaint}). Set it to a token of that server. If it wants a header of its own, such as api-key, put that in AGENTIC_HEADERS.`,
   )
+}
+
+function aboutProxy({ baseUrl, proxy }: Endpoint): string {
+  if (!proxy) return ''
+  return ` ${proxyVariable(baseUrl)} names the proxy ${new URL(proxy.url).host}: check its address and login, or list the server in NO_PROXY.`
+}
+
+function proxyVariable(baseUrl: string): string {
+  return baseUrl.startsWith('https:') ? 'HTTPS_PROXY' : 'HTTP_PROXY'
 }
 
 async function textOf({ body }: ModelResponse): Promise<string> {

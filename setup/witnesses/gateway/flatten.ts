@@ -36,9 +36,13 @@ export function flatten(request: Json, mode: FlattenMode): Flattened {
       return { ...inner, name: qualified(member) }
     })
   })
-  const input = objectsOf(request.input).map(({ namespace, ...item }) =>
-    namespace ? { ...item, name: qualified({ namespace: stringOf(namespace), name: stringOf(item.name) }) } : item,
-  )
+  const input = objectsOf(request.input).map((item) => {
+    const { namespace, ...rest } = item
+    if (namespace === undefined) return item
+    return namespace
+      ? { ...rest, name: qualified({ namespace: stringOf(namespace), name: stringOf(item.name) }) }
+      : rest
+  })
   // A namespace's description is where Codex puts the server's instructions.
   const descriptions = namespaces.map(({ description }) => stringOf(description))
   const instructions = [stringOf(request.instructions), ...descriptions].filter(Boolean).join('\n\n')

@@ -1,17 +1,19 @@
 import type { IncomingMessage, ServerResponse } from 'node:http'
-import { text } from 'node:stream/consumers'
 import { messageOf } from '../../base/usage-error.ts'
 import { now, roundMs } from '../../base/clock.ts'
-import { isJson, type Json, parseJson } from '../../base/loose-json.ts'
+import { isJson, type Json, objectsOf } from '../../base/loose-json.ts'
 import { startGuardedServer } from '../tap/guarded-server.ts'
 import type { Stop } from '../stop.ts'
+import { adjust } from './adjustments.ts'
 import type { Budget } from './budget.ts'
+import { isOfferedAs } from './delivery.ts'
 import type { Endpoint, Model } from './endpoint.ts'
-import { retryAfterMs, stopFor } from './failure.ts'
+import { retryAfterMs, stopAfter, stopFor } from './failure.ts'
 import { flatten, type FlattenMode } from './flatten.ts'
 import { emptyReply, type Protocol, type Reply, type Usage } from './protocols/protocol.ts'
 import { protocols } from './protocols/table.ts'
 import { GatewayRecord, type RecordLine, type Turn } from './record.ts'
+import { encodeRequest, RequestReader } from './request-bytes.ts'
 import { formatEvent, readStream } from './stream.ts'
 
 const PASSED_HEADERS = ['anthropic-version', 'anthropic-beta', 'user-agent']
@@ -25,6 +27,10 @@ export interface GatewayOptions {
   flatten?: FlattenMode
   temperature?: number
   maxOutputTokens?: number
+  /** The ids of the adjustments that the preflight settled on. */
+  changes?: string[]
+  /** The stack's own names for its tools. */
+  toolNames?: string[]
   /** By `now()`. Times in the record count from here. */
   startedAt?: number
 }
@@ -69,6 +75,9 @@ class Relay {
   queue = Promise.resolve()
   #options: GatewayOptions
   #turns = 0
+  #reader = new RequestReader()
+  /** What the server put on its calls, by their ids. The CLIs drop what they do not know. */
+  #extras = new Map<string, Json>()
 
   constructor(options: GatewayOptions) {
     this.#options = options
@@ -83,7 +92,7 @@ class Relay {
     if (!protocol) return refuse(response, 404, `The gateway does not serve ${path}.`)
 
     const serve = async (): Promise<void> => {
-      const body = parseJson(await text(request))
+      const body = await this.#reader.read(request)
       // An agent asks without a stream only for its own housekeeping, such as counting tokens, which is not a turn.
       if (!isJson(body) || body.stream !== true) return refuse(response, 400, 'The gateway serves streams only.')
       this.#checkLimits()
@@ -109,10 +118,10 @@ class Relay {
   }
 
   async #relay({ protocol, body, request, response, arrivedAt, signal }: Exchange): Promise<void> {
-    const { model, budget, startedAt = 0, flatten: mode = 'namespace' } = this.#options
+    const { model, budget, startedAt = 0, flatten: mode = 'namespace', changes = [] } = this.#options
     const since = (time: number): number => roundMs(time - startedAt)
     const { request: flat, restore } = flatten(body, mode)
-    const sent = { ...protocol.simplify(flat), ...this.#overrides(protocol) }
+    const sent = adjust({ ...protocol.simplify(this.#handBack(protocol, flat)), ...this.#overrides(protocol) }, changes)
     const headers = Object.fromEntries(
       PASSED_HEADERS.flatMap((name) => (request.headers[name] ? [[name, String(request.headers[name])]] : [])),
     )
@@ -127,7 +136,6 @@ class Relay {
     try {
       const answer = await model({ protocol, body: sent, headers, signal })
       seen.status = answer.status
-      if (answer.status === 429) seen.retry_after_ms = retryAfterMs(answer.headers)
       if (answer.status === 200) response.writeHead(200, { 'content-type': 'text/event-stream' })
       await readStream(protocol, answer, reply, (events) => {
         seen.first_byte ??= since(now())
@@ -138,6 +146,7 @@ class Relay {
         })
         if (answer.status === 200) response.write(restored.join(''))
       })
+      if (reply.error !== null) seen.retry_after_ms = retryAfterMs(answer.headers, reply.error)
     } catch (error) {
       // An agent may hang up as soon as it has the whole reply, and one that hangs up sooner has been stopped.
       if (!signal.aborted && reply.finish === null) reply.error = `the connection was lost (${messageOf(error)})`
@@ -145,12 +154,27 @@ class Relay {
     this.heardAt = null
     const end = since(now())
     if (ranIntoLimit(protocol, sent, reply)) reply.finish = 'length'
-    if (reply.error === null) response.end()
-    else this.#halt(stopFor(reply.error, seen.status))
-    if (seen.status === 200) budget?.charge(reply.usage ?? roughUsage(sent))
+    for (const { id, extra } of reply.calls) if (extra) this.#extras.set(id, extra)
+    const stop = reply.error === null ? stopAfter(reply.finish) : stopFor(reply.error, this.#toolsIn(protocol, sent))
+    if (stop) this.#halt(stop)
+    else response.end()
+    if (seen.status === 200) budget?.charge(reply.usage ?? roughUsage(protocol, sent))
     // The agent's bytes leave first: recording takes time in proportion to the conversation.
     await new Promise(setImmediate)
     this.record.add(sent, { protocol: protocol.id, t: since(arrivedAt), ...seen, end, reply })
+  }
+
+  #handBack(protocol: Protocol, request: Json): Json {
+    if (this.#extras.size === 0) return request
+    const messages = objectsOf(request[protocol.conversation])
+    return { ...request, [protocol.conversation]: messages.map((message) => protocol.handBack(message, this.#extras)) }
+  }
+
+  #toolsIn(protocol: Protocol, request: Json): { offered: string; own: string | null }[] {
+    return protocol.tools(request).map(({ name: offered }) => ({
+      offered,
+      own: this.#options.toolNames?.find((tool) => isOfferedAs(tool, offered)) ?? null,
+    }))
   }
 
   #overrides({ outputLimit }: Protocol): Json {
@@ -191,6 +215,7 @@ function ranIntoLimit({ id, outputLimit }: Protocol, request: Json, { finish, us
 }
 
 /** So that a budget still ends a run on a server that reports no usage. It is never published. */
-function roughUsage(request: Json): Usage {
-  return { input: Math.ceil(JSON.stringify(request).length / 4), cached: 0, cache_write: 0, output: 0 }
+function roughUsage({ conversation }: Protocol, request: Json): Usage {
+  const size = encodeRequest(request, conversation).reduce((sum, { length }) => sum + length, 0)
+  return { input: Math.ceil(size / 4), cached: 0, cache_write: 0, output: 0 }
 }

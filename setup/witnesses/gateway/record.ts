@@ -1,5 +1,5 @@
 import { sha256 } from '../../base/hash.ts'
-import { type Json, objectsOf } from '../../base/loose-json.ts'
+import { isJson, type Json, objectsOf } from '../../base/loose-json.ts'
 import type { ProtocolId, Reply } from './protocols/protocol.ts'
 import { protocols } from './protocols/table.ts'
 
@@ -10,7 +10,7 @@ export interface Turn {
   first_byte: number | null
   end: number
   status: number | null
-  /** How long a 429 said to wait. */
+  /** How long a failure said to wait. */
   retry_after_ms: number | null
   reply: Reply
 }
@@ -36,6 +36,7 @@ export interface RecordedTurn extends Turn {
 export class GatewayRecord {
   readonly lines: RecordLine[] = []
   #parts = new Map<string, number>()
+  #known = new WeakMap<Json, number>()
   #previous: number[] = []
 
   add(request: Json, turn: Turn): void {
@@ -49,6 +50,8 @@ export class GatewayRecord {
   }
 
   #part(value: unknown): number {
+    const known = isJson(value) ? this.#known.get(value) : undefined
+    if (known !== undefined) return known
     // Claude Code moves its cache mark to the newest message on every turn, which would make each message two.
     const text = JSON.stringify(value ?? null).replaceAll(/,"cache_control":\{"type":"ephemeral"[^{}]*\}/g, '')
     const key = sha256(text)
@@ -57,6 +60,7 @@ export class GatewayRecord {
       this.#parts.set(key, (part = this.#parts.size))
       this.lines.push({ part, value: JSON.parse(text) })
     }
+    if (isJson(value)) this.#known.set(value, part)
     return part
   }
 }

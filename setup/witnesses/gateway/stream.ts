@@ -1,6 +1,6 @@
 import { createParser } from 'eventsource-parser'
 import { LIMITS } from '../../base/limits.ts'
-import { isJson, type Json, objectOf, parseJson, stringOf } from '../../base/loose-json.ts'
+import { isJson, type Json, objectOf, objectsOf, parseJson, stringOf } from '../../base/loose-json.ts'
 import type { ModelResponse } from './endpoint.ts'
 import type { Protocol, Reply } from './protocols/protocol.ts'
 
@@ -25,14 +25,29 @@ export async function readStream(
 ): Promise<void> {
   const events: StreamEvent[] = []
   let [start, length, isStream] = ['', 0, false]
+  const mend = protocol.mender()
   const parser = createParser({
     onEvent({ event: name, data }) {
-      const parsed = parseJson(data)
-      const json = isJson(parsed) ? parsed : undefined
+      const json = parseJson(data)
       isStream = true
-      if (name === 'error' || json?.error || json?.type === 'error') reply.error = complaintIn(data)
-      else if (json) protocol.read(json, reply)
-      events.push({ name, data, json })
+      const { error, type, response } = objectOf(json)
+      if (name === 'error' || error || type === 'error' || objectOf(response).error) reply.error ??= complaintIn(data)
+      else if (!isJson(json)) events.push({ name, data, json: undefined })
+      else {
+        for (const event of mend(json)) {
+          protocol.read(event, reply)
+          // Claude Code goes by an event's name, which not every server gives.
+          events.push({
+            name: stringOf(event.type) || name,
+            data: event === json ? data : JSON.stringify(event),
+            json: event,
+          })
+        }
+      }
+    },
+    onError({ field, value = '' }) {
+      // Older releases of llama.cpp write this in place of `data`.
+      if (field === 'error') reply.error ??= complaintIn(value)
     },
   })
   for await (const chunk of body) {
@@ -52,9 +67,19 @@ export function formatEvent({ name, data }: Pick<StreamEvent, 'name' | 'data'>):
   return `${name ? `event: ${name}\n` : ''}data: ${data.replaceAll('\n', '\ndata: ')}\n\n`
 }
 
-/** The message in an error's body, wherever this server puts it. */
+/** The message in an error's body, wherever this server puts it, and then the codes that tell one failure from another. */
 function complaintIn(text: string): string {
-  const { error, message } = objectOf(parseJson(text))
-  const complaint = stringOf(objectOf(error).message) || stringOf(error) || stringOf(message) || text
-  return complaint.replaceAll(/\s+/g, ' ').trim().slice(0, SHOWN_LENGTH) || 'an empty body'
+  const parsed = parseJson(text)
+  // Gemini puts the body in a list.
+  const body = objectsOf(parsed)[0] ?? objectOf(parsed)
+  const inner = body.error ?? objectOf(body.response).error
+  const { message, metadata, code, type, status, param } = isJson(inner) ? inner : body
+  // OpenRouter's own message says only that the provider failed.
+  const raw = stringOf(objectOf(metadata).raw)
+  const words = [stringOf(message) || stringOf(inner) || stringOf(body.message) || text, raw].filter(Boolean).join(': ')
+  const codes = [code, type, status, param].flatMap((value) =>
+    typeof value === 'number' ? String(value) : (value !== 'error' && stringOf(value)) || [],
+  )
+  const shown = words.replaceAll(/\s+/g, ' ').trim().slice(0, SHOWN_LENGTH) || 'an empty body'
+  return codes.length > 0 ? `${shown} (${[...new Set(codes)].join(', ').slice(0, SHOWN_LENGTH)})` : shown
 }

@@ -16,6 +16,22 @@ export interface ToolCall {
   name: string
   /** JSON, unless the model got it wrong. */
   arguments: string
+  /** The place that a chat stream gave it. */
+  index?: number
+  /** What else the server put on it, and may want back. */
+  extra?: Json
+}
+
+/** `length` is the limit of output tokens, and `context` that of the whole conversation. */
+export type Finish = 'stop' | 'length' | 'context' | 'refusal'
+
+/** What the preflight sends in place of a cell's conversation. */
+export interface Sample {
+  tool: OfferedTool
+  /** The tool has been called, and has answered. */
+  result: boolean
+  /** A PNG in that answer, as base64. */
+  image?: string
 }
 
 /** A model's reply, as far as its stream has come. */
@@ -25,7 +41,7 @@ export interface Reply {
   calls: ToolCall[]
   usage: Usage | null
   /** Null until the stream says that the reply is whole. */
-  finish: 'stop' | 'length' | null
+  finish: Finish | null
   error: string | null
 }
 
@@ -71,8 +87,17 @@ export interface Protocol {
   items(message: Json): Item[]
   /** Whether an event of a stream is one of this protocol's. */
   owns(event: Json): boolean
+  /** For one reply: gives each event as the events that the protocol prescribes, which are all that a CLI reads. */
+  mender(): (event: Json) => Json[]
   read(event: Json, reply: Reply): void
+  /** Puts back on the calls in a message what the agent dropped of them. `extras` is by the id of a call. */
+  handBack(message: Json, extras: Map<string, Json>): Json
+  /** The fields of a request that hold its prompt, tools and conversation. */
+  sample(sample: Sample): Json
 }
+
+/** In the form that Mistral's templates want. */
+export const SAMPLE_CALL = { id: 'call00001', input: { url: 'about:blank' } }
 
 export function emptyReply(): Reply {
   return { text: '', reasoning: '', calls: [], usage: null, finish: null, error: null }

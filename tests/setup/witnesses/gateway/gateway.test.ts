@@ -111,7 +111,7 @@ test.for([
   ['malformed_tool_call', faults.status(500, 'error parsing tool call: unexpected end of JSON input')],
   ['unsupported', faults.status(500, 'image input is not supported - hint: provide the mmproj')],
   ['rate_limited', faults.status(429, 'Request too large for the tokens per minute')],
-  ['model_error', (response) => response.end('event: error\ndata: {"message":"overloaded"}\n\n')],
+  ['model_unavailable', (response) => response.end('event: error\ndata: {"message":"overloaded"}\n\n')],
   ['model_error', (response) => response.end('{"error":"No model is loaded"}')],
   ['model_error', (response) => response.write('data: {"choices":[]}\n\n', () => response.destroy())],
   ['model_error', (response) => response.end(`data: ${'x'.repeat(33 * 1024 * 1024)}`)],
@@ -144,11 +144,11 @@ test('a budget ends a run even if the server counts nothing', async () => {
 })
 
 test('the wait after a 429 is read in every spelling', () => {
-  expect([{ 'retry-after': '2' }, { 'retry-after-ms': '250', 'retry-after': '1' }, {}].map(retryAfterMs)).toEqual([
-    2000,
-    250,
-    null,
-  ])
+  expect(
+    [{ 'retry-after': '2' }, { 'retry-after-ms': '250', 'retry-after': '1' }, {}].map((headers) =>
+      retryAfterMs(headers),
+    ),
+  ).toEqual([2000, 250, null])
   expect(retryAfterMs({ 'retry-after': 'Wed, 21 Oct 2015 07:28:00 GMT' })).toBe(0)
 })
 
