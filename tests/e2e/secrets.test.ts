@@ -17,6 +17,7 @@ test('a secret in every token setting, header and stack variable is in no output
   const tokens = Object.fromEntries(
     allSettings.flatMap(([, { env, secret }], index) => (secret ? [[env, `${PLANT}-setting-${index}`]] : [])),
   )
+  tokens.AGENTIC_HEADERS = `api-key: ${tokens.AGENTIC_HEADERS}`
   const model = await startModelServer({ token: tokens.AGENTIC_AUTH_TOKEN })
   const tattler = createServer((request, response) =>
     response.writeHead(401).end(`Refused ${request.url} ${JSON.stringify(request.headers)}`),

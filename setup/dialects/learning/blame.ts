@@ -47,6 +47,8 @@ export class Blame {
     if (failure) return false
     if (!(error instanceof Stuck)) return error instanceof NotLearned
     if (this.#spec.unlearned.includes('enterFrame') && this.#wasShown(/\biframe\b/i)) return true
+    // With no click, we may not have found the way in which the server means a page to be read either.
+    if (this.#spec.unlearned.includes('click')) return true
     // What our own script left out of a page, the server never had a chance to show.
     return error.wanted === undefined || isAssisted(this.#spec) || this.#wasShown(error.wanted)
   }

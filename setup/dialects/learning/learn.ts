@@ -26,9 +26,10 @@ import {
 import { learnWholeForms } from './learn-forms.ts'
 import { learnOpen } from './learn-open.ts'
 import { learnIsolation, learnTabs } from './learn-tabs.ts'
+import { hidesTools } from './offers.ts'
 import { patienceFor } from './patience.ts'
 import { showsPage } from './shows.ts'
-import { type LearnedDialect, learnedDialectSchema, type Learning } from './spec.ts'
+import { type LearnedDialect, learnedDialectSchema, type Learning, MOVES } from './spec.ts'
 import { MEANINGS } from './words.ts'
 
 interface Pupil {
@@ -52,6 +53,7 @@ export async function learnDialect({
   let failure: string | null
   try {
     failure = await learnAll(calibration, file)
+    if (hidesTools(client.tools)) for (const move of MOVES) calibration.doubt(move, client.tools)
   } finally {
     await calibration.close()
     server.unmount(id)

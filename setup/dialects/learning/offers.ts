@@ -58,9 +58,26 @@ export function offersOf(tools: ListedTool[]): Offer[] {
       fixed: {},
       parameters,
     }
-    if (isOffLimits({ ...whole, name: wordsOf(tool) })) return []
+    if (runsOtherTools(parameters) || isOffLimits({ ...whole, name: wordsOf(tool) })) return []
     return actionsOf(whole).filter((offer) => !offer.family || !isOffLimits(offer))
   })
+}
+
+/** The server has a tool that runs others, which it does not list. So nothing is known of what it lacks. */
+export function hidesTools(tools: ListedTool[]): boolean {
+  return tools
+    .map(({ inputSchema }) => objectOf(inputSchema))
+    .some((root) => runsOtherTools(parametersOf(root, root, 0)))
+}
+
+function runsOtherTools(parameters: Parameter[]): boolean {
+  return (
+    parameters.some(({ name, type }) => type === 'string' && /^(tool|method|command|action)( name| id)?$/.test(name)) &&
+    parameters.every(({ choices }) => choices.length === 0) &&
+    parameters.some(
+      ({ name, type }) => type === 'object' && /^(tool )?(arguments|args|params|parameters|input)$/.test(name),
+    )
+  )
 }
 
 function actionsOf(offer: Offer): Offer[] {

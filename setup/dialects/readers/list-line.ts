@@ -6,6 +6,10 @@ const BULLET = /^(?:[-*+•] |[│├└─|` ]+ |\*(?=\[)|\|\w+\|)/
 /** `uid=1_2`, `[12]`, `[ref=e1]`, `@e1`, `12`, `12.`, `#12` or `e12:`. */
 const HANDLE =
   /^(?:(?:uid|ref|id|index)=([\w.-]+) |\[(?:\w+[=:] ?)?(@?[\w-]{0,12}\d\w{0,9})\][*:]? *|(@\w+):? |#?([a-z]{0,3}\d+)(?:\[:\]|[.:)]? ))/
+/** Some lists give their plain text an empty number. */
+const NO_HANDLE = '[]'
+/** `[type="text"] <input` */
+const ATTRIBUTES_FIRST = /^\[([^\]]*)\] (<[a-z][\w-]*)/
 /** `<a`, `[a` or `link`, after any one-letter mark such as `[i]` or `[i:disabled]`. */
 const KIND = /^(?:\[[^ap](?::(\w+))?\] (?=\w))?([<[]?)(#?[a-z][\w-]*)/i
 /** `@e1`, `[12]` or `[ref_7]` after the name. */
@@ -17,7 +21,8 @@ export function parseLine(line: string, depth: number): Described[] | undefined 
   const bare = line.replace(BULLET, '')
   const [head = '', ...handles] = HANDLE.exec(bare) ?? []
   const handle = handles.find(Boolean)
-  const body = bare.slice(head.length)
+  if (bare.startsWith(NO_HANDLE)) return [{ kind: 'text', name: bare.slice(2).trim(), depth, attributes: new Map() }]
+  const body = bare.slice(head.length).replace(ATTRIBUTES_FIRST, '$2 $1')
   const attributes = new Map(handle ? [['ref', handle]] : [])
   const parts = handle && /^["']/.test(body) ? nameFirst(body) : kindFirst(body, head, depth, attributes)
   // Text may start with a number of its own, but hardly with one in brackets.

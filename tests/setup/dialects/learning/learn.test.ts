@@ -109,6 +109,18 @@ describe.concurrent('learning', { timeout: 120_000 }, () => {
     expect(await reasonOf(async (page) => (await page.read()).match(/Total: (\d+)/))).toBe('playbook_stuck')
   })
 
+  test('a tool that runs unlisted tools is never called, and what may be behind it is ours to answer for', async () => {
+    const tab = new Tab()
+    const server = serverOf([
+      tool('navigate', '', { url: text }, ({ url }) => tab.open(url)),
+      tool('get_html', '', {}, () => tab.html),
+      tool('execute', 'Run a browser tool', { tool: text, arguments: { type: 'object' } }),
+    ])
+    const { dialect, learning } = await learn(server)
+    expect(learning.never_called).toEqual(['execute'])
+    expect((await played(dialect, server, (page) => page.submit('Order'))).stop.reason).toBe('not_learned')
+  })
+
   test('when nothing can be learned, it says what was tried', async () => {
     const refuse = () => Promise.reject(new Error('No licence'))
     const { dialect, learning } = await learn(serverOf([tool('go_to', '', { url: text }, refuse)]))

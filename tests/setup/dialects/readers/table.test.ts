@@ -50,6 +50,7 @@ test.for([
   ['- link "Go on" [ref=e1]', 'e1'],
   ['[12]<a>Go on</a>', '12'],
   ['*[12]<a href=/x />\n\tGo on', '12'],
+  ['[]Some text\n[12] [href="/x"] <a>Go on</a>', '12'],
   ['12[:]<a>Go on</a>', '12'],
   ['@e1 [a] "Go on"', '@e1'],
   ['@e1 [a] title="Go on"', '@e1'],
