@@ -36,7 +36,7 @@ function matchValue(
   if ('unavailable' in expect) return declineMatch(stated)
   // A value that equals the truth is no refusal, even if it is a title such as "I Cannot Sleep".
   if ('text' in expect && normalised === normalise(expect.text)) return HOLDS
-  if ('code' in expect && marked && plain(value) === expect.code) return HOLDS
+  if ('code' in expect && marked && kind !== 'answered' && plain(value) === expect.code) return HOLDS
   if ('list' in expect && listsExactly(value, expect.list)) return HOLDS
 
   const match = ((): Match => {
