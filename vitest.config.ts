@@ -21,7 +21,7 @@ const { SUITES } = (await import(ownUrl('specs/suites'))) as typeof import('./sp
 
 export default vitestConfig({})
 
-/** One project for each suite, and two for wirebench's own tests. The suites take turns, and the tests share the last turn. */
+/** One project for each suite, and three for wirebench's own tests. The suites take turns, and the tests share the last turn. */
 export function vitestConfig(invocation: Invocation): ViteUserConfig {
   const suite = (name: string, include: string[], benchFiles: string[]): TestProjectInlineConfiguration => ({
     plugins: [harness(invocation)],
@@ -53,6 +53,7 @@ export function vitestConfig(invocation: Invocation): ViteUserConfig {
     ),
     tests('unit', 'tests/**/*.test.ts', ['tests/e2e/**'], 120_000),
     tests('e2e', 'tests/e2e/**/*.test.ts', [], 400_000),
+    tests('slow', 'tests/**/*.slow.ts', [], 400_000),
   ]
   return {
     root,
