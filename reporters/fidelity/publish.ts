@@ -29,7 +29,7 @@ export const publish: Publish = (input) => {
 }
 
 function stackOf(
-  { id, version, skipped, reason, configured }: FidelityPlan['stacks'][number],
+  { id, kind, version, skipped, reason, configured }: FidelityPlan['stacks'][number],
   plan: FidelityPlan,
   records: Map<string, ExerciseRecord | undefined>,
 ): FidelityDocument['stacks'][number] {
@@ -41,6 +41,7 @@ function stackOf(
   const observations = [...own.flatMap((record) => record.observations ?? []), ...reference]
   return {
     id,
+    kind,
     version,
     ...provenanceOf(id, plan.stacks),
     skipped,

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { kindSchema } from '../../setup/stacks/kind.ts'
 import { provenanceSchema } from '../provenance.ts'
 import { runHeaderSchema, stampSchema } from '../run-header.ts'
 
@@ -85,6 +86,7 @@ export const fidelitySchema = stampSchema.extend({
   stacks: z.array(
     z.object({
       id: z.string(),
+      kind: kindSchema.default('mcp'),
       version: z.string().nullable(),
       ...provenanceSchema.shape,
       skipped: z.boolean(),

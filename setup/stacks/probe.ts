@@ -14,6 +14,7 @@ import { calibrate, type Lesson } from './calibrate.ts'
 import { hashDialect } from '../dialects/hash.ts'
 import { matchDialect, type DialectOptions } from '../dialects/table.ts'
 import { installStack, type StackOptions } from './install.ts'
+import { kindSchema } from './kind.ts'
 import { withoutPlaces } from './launch.ts'
 import { checkReach, unknownReach } from './reach.ts'
 import { launchSchema } from '../witnesses/tap/connection.ts'
@@ -25,6 +26,7 @@ import { versionSourceSchema } from './version.ts'
 
 export const probeSchema = z.object({
   id: z.string(),
+  kind: kindSchema.default('mcp'),
   version: z.string().nullable(),
   version_source: versionSourceSchema.nullable().default(null),
   server_version: z.string().nullable().default(null).describe('What the server says of itself, in serverInfo'),
@@ -62,7 +64,7 @@ interface Probing {
   skipsReach?: boolean
 }
 
-type Answers = Omit<Probe, 'id' | 'configured' | 'skipped' | 'reason'>
+type Answers = Omit<Probe, 'id' | 'kind' | 'configured' | 'skipped' | 'reason'>
 
 const NO_ANSWERS: Answers = {
   version: null,
@@ -94,7 +96,7 @@ export async function probeStack(
   site?: FixtureServer,
   probing: Probing = {},
 ): Promise<Probe> {
-  const known = { id: definition.id, configured: definition.configured ?? false }
+  const known = { id: definition.id, kind: definition.kind ?? 'mcp', configured: definition.configured ?? false }
   try {
     return { ...known, skipped: false, reason: null, ...(await examine(definition, settings, site, probing)) }
   } catch (error) {

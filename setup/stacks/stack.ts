@@ -3,6 +3,7 @@ import type { Wheel } from '../process/wheel.ts'
 import type { MadeCall } from '../dialects/open.ts'
 import type { Session } from '../dialects/dialect.ts'
 import type { Launch } from '../witnesses/tap/connection.ts'
+import type { StackKind } from './kind.ts'
 import type { VersionSource } from './version.ts'
 import type { SetUp } from './provision.ts'
 
@@ -22,6 +23,8 @@ export interface LaunchContext {
 /** An entry in the table of stacks. */
 export interface StackDefinition {
   id: string
+  /** By default `mcp`. */
+  kind?: StackKind
   /** An npm spec, installed before any clock starts. */
   package?: string
   /** A program from PyPI, in place of a package. */
