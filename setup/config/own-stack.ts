@@ -31,7 +31,9 @@ export interface StackSource {
 export function ownStack(source: StackSource, base: OwnStack | undefined, settings: Settings): OwnStack {
   const where = `${source.file}: the stack "${source.entry.id}"`
   const entry = withoutNpx(withVariables(source, where, settings), source.folder)
-  const { id, url, args, env, headers, firstCalls, fixedArgs } = entry
+  const { id, url, args, env, headers, firstCalls, fixedArgs, tools } = entry
+  // They are written for a model, and may hold code with a `${…}` of its own.
+  const { descriptions, instructions } = source.entry
   const checkout = entry.checkout && resolve(source.folder, entry.checkout)
   const cwd = entry.cwd && (entry.cwd === '{dir}' ? entry.cwd : resolve(source.folder, entry.cwd))
   const folder = checkout ?? base?.folder ?? source.folder
@@ -70,6 +72,7 @@ export function ownStack(source: StackSource, base: OwnStack | undefined, settin
   return {
     ...base,
     id,
+    kind: entry.kind ?? base?.kind,
     configured: true,
     folder,
     takes,
@@ -95,7 +98,7 @@ export function ownStack(source: StackSource, base: OwnStack | undefined, settin
         fixedArgs,
         args: startsInCell ? args?.map((arg) => anchored(arg, source.folder)) : args,
       }
-      const amended = amend(launch, await fill(own, uses, context))
+      const amended = amend(launch, { ...(await fill(own, uses, context)), tools, descriptions, instructions })
       return 'url' in amended || !cwd ? amended : { ...amended, cwd: startsInCell ? undefined : cwd }
     },
   }
@@ -108,7 +111,7 @@ export function isOwnStack(definition: StackDefinition): boolean {
 function withVariables({ entry, folder, defaults }: StackSource, where: string, settings: Settings): StackEntry {
   const { variables, blankVariables, secrets } = settings
   const places = { workspaceFolder: folder, userHome: homedir(), pathSeparator: sep }
-  const expanded = mapTexts(entry, (text) => {
+  const expanded = mapTexts({ ...entry, descriptions: undefined, instructions: undefined }, (text) => {
     const references = referencesIn(text, { ...blankVariables, ...defaults, ...variables, ...places }, where)
     for (const { name, isBlank } of references) if (isBlank) warn(`${where} gets ${name}, which is set but empty.`)
     for (const { name, value, isSet } of references) if (isSet) secrets.addLikely({ [name]: value })

@@ -26,6 +26,8 @@ export const stackEntrySchema = z
     version: filled.optional(),
     checkout: filled.optional(),
     cdp: filled.optional(),
+    /** Says that a server is a tool that runs code, or that a variant of one no longer is. */
+    kind: z.enum(['mcp', 'code']).optional(),
     remote: z.boolean().optional(),
     ...presetsShape,
     setUp: hook<SetUp>().optional(),

@@ -7,6 +7,7 @@ import { messageOf } from '../base/usage-error.ts'
 import { asResult, type Content, contentOf, handedOver, linksOf } from '../witnesses/tap/content.ts'
 import type { Connection, Launch } from '../witnesses/tap/connection.ts'
 import { type Ask, presetsOf, Presetter } from '../witnesses/tap/presets.ts'
+import { changesSurface, reworded, shownResult } from '../witnesses/tap/surface.ts'
 import { ChildTransport } from './child-transport.ts'
 import { type Greeting, Peer } from './handshake.ts'
 
@@ -55,7 +56,10 @@ export async function connect(connection: Connection | Launch, scope: Scope, sig
       await untilAborted(transport.terminateSession(), AbortSignal.timeout(2000)).catch(() => {})
     await peer.close()
   }
-  const request: Request = (method, params) => peer.ask(method, params, options())
+  const request: Request = async (method, params) => {
+    const result = await peer.ask(method, params, options())
+    return (changesSurface(launch) && shownResult(result, launch)) || result
+  }
   const list = async (): Promise<void> => {
     const tools = await listTools(request)
     currentTools.splice(0, Infinity, ...tools)
@@ -77,6 +81,9 @@ export async function connect(connection: Connection | Launch, scope: Scope, sig
     const call = callerFor(launch, request)
     return {
       ...greeting,
+      ...(launch.instructions !== undefined && {
+        instructions: reworded(greeting.instructions, launch.instructions) ?? null,
+      }),
       handshakeAt,
       tools: [...currentTools],
       currentTools,
@@ -120,7 +127,7 @@ function callerFor(launch: Launch, request: Request): (name: string, args: Json)
       (error: unknown) => ({ error: { message: messageOf(error) } }),
     )
   return async (name, args) => {
-    const failure = await presetter.start(ask)
+    const failure = presetter.refusalOf(name) ?? (await presetter.start(ask))
     if (failure) throw new Error(failure)
     return request('tools/call', { name, arguments: presetter.argumentsFor(name, args) })
   }

@@ -1,10 +1,12 @@
 import { homedir } from 'node:os'
 import type { Secrets } from '../base/secrets.ts'
 import type { Launch } from '../witnesses/tap/connection.ts'
+import type { Surface } from '../witnesses/tap/surface.ts'
 import type { LaunchContext } from './stack.ts'
 import type { Provision } from './provision.ts'
 
-export type Additions = Pick<Provision, 'url' | 'args' | 'env' | 'headers'> & Pick<Launch, 'firstCalls' | 'fixedArgs'>
+export type Additions = Pick<Provision, 'url' | 'args' | 'env' | 'headers'> &
+  Pick<Launch, 'firstCalls' | 'fixedArgs' | keyof Surface>
 
 /** A launch with more flags, variables, headers or presets, or at another address. */
 export function amend(base: Launch, additions: Additions): Launch {
@@ -18,7 +20,7 @@ export function amend(base: Launch, additions: Additions): Launch {
   return { ...launch, args: [...(launch.args ?? []), ...args], env: { ...launch.env, ...env } }
 }
 
-function withPresets(launch: Launch, { firstCalls, fixedArgs }: Additions): Launch {
+function withPresets(launch: Launch, { firstCalls, fixedArgs, tools, descriptions, instructions }: Additions): Launch {
   const merged = Object.entries(fixedArgs ?? {}).map(
     ([tool, args]) => [tool, { ...launch.fixedArgs?.[tool], ...args }] as const,
   )
@@ -26,6 +28,9 @@ function withPresets(launch: Launch, { firstCalls, fixedArgs }: Additions): Laun
     ...launch,
     ...(firstCalls && { firstCalls: [...(launch.firstCalls ?? []), ...firstCalls] }),
     ...(fixedArgs && { fixedArgs: { ...launch.fixedArgs, ...Object.fromEntries(merged) } }),
+    ...(tools && { tools }),
+    ...(descriptions && { descriptions: { ...launch.descriptions, ...descriptions } }),
+    ...(instructions !== undefined && { instructions }),
   }
 }
 

@@ -21,6 +21,7 @@ import { launchSchema } from '../witnesses/tap/connection.ts'
 import { withOpenStack } from '../dialects/open.ts'
 import { type Reach, REACH_FIX, reachSchema } from '../witnesses/reach.ts'
 import type { Stack, StackDefinition } from './stack.ts'
+import { surfaceProblem } from './surface-check.ts'
 import { withTap } from './tapped.ts'
 import { versionSourceSchema } from './version.ts'
 
@@ -178,8 +179,14 @@ async function ask(
           { connection: tap.connection, scope, signal: deadline },
           async ({ client, session }) => {
             const { tools, instructions, server } = client
+            const { connectedAt, events } = heard()
+            const problem = surfaceProblem(
+              launch,
+              tools.map(({ name }) => name),
+              events,
+            )
+            if (problem) throw new UsageError(`The stack "${stack.id}" ${problem}.`)
             if (tools.length === 0) throw new Error('the server lists no tools')
-            const { connectedAt } = heard()
             const dialect = choose(tools)
             return {
               ...NO_ANSWERS,
@@ -201,6 +208,7 @@ async function ask(
           },
         )
       } catch (error) {
+        if (error instanceof UsageError) throw error
         const late = `the server did not list its tools within ${settings.probeTimeout} s (WIREBENCH_PROBE_TIMEOUT)`
         const reason =
           failureOf(heard())?.detail ??

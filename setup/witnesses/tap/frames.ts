@@ -13,6 +13,9 @@ export type TapEvent =
   | { kind: 'first-call'; tool: string; arguments: unknown; ms: number; text: string; failure?: string }
   /** The server got these arguments in place of those that the agent sent. */
   | { kind: 'arguments-set'; tool: string; arguments: unknown }
+  /** The agent got the server's list without these tools, and with other descriptions of those. */
+  | { kind: 'tools-set'; hidden: string[]; reworded: string[] }
+  | { kind: 'instructions-set'; changed: boolean }
 
 interface Place {
   /** Milliseconds since the cell began. */

@@ -5,7 +5,9 @@ import { now } from '../../base/clock.ts'
 import type { ChunkLog } from './chunk-log.ts'
 import { type GuardedServer, startGuardedServer } from './guarded-server.ts'
 import { askOverHttp } from './http-presets.ts'
+import { type BodyFilter, filterFor } from './http-surface.ts'
 import { type Presets, Presetter } from './presets.ts'
+import { changesSurface, shownMessage } from './surface.ts'
 
 const HOP_BY_HOP = new Set(['connection', 'keep-alive', 'transfer-encoding', 'upgrade', 'host', 'authorization'])
 const MAX_REDIRECTS = 5
@@ -80,6 +82,7 @@ class ReverseProxy {
     const session = sessionOf(request)
     const presetter = this.#presetters.get(session) ?? new Presetter(presets, (event) => this.#log.event(stream, event))
     this.#presetters.set(session, presetter)
+    if (presetter.changesSurface) request.headers['accept-encoding'] = 'identity'
     const next = await presetter.pass(
       body.toString(),
       askOverHttp(this.#url, { ...endToEnd(request.headers), ...this.#headers }),
@@ -126,6 +129,8 @@ class ReverseProxy {
 
   #relay({ stream, response }: Exchange, answer: IncomingMessage, status: number): void {
     const { headers } = answer
+    const filter = this.#filterFor(stream, headers['content-type'])
+    if (filter) delete headers['content-length']
     this.#log.head(stream, {
       session: sessionOf(answer),
       type: headers['content-type'],
@@ -134,13 +139,16 @@ class ReverseProxy {
     if (status >= 400) this.#log.event(stream, { kind: 'http-error', status })
     response.writeHead(status, endToEnd(headers))
     // Headers that came with their body leave with it, in one write. Any others must not wait for it.
-    setImmediate(() => answer.readableDidRead || response.writableEnded || response.flushHeaders())
+    setImmediate(() => (answer.readableDidRead && !filter) || response.writableEnded || response.flushHeaders())
     // The log holds every byte up to its limit anyway, so a slow reader needs no back-pressure.
-    answer.on('data', (bytes: Buffer) => {
+    const pass = (bytes: Buffer): void => {
+      if (bytes.length === 0) return
       if (this.#log.chunk(stream, 'server', bytes, now())) response.write(bytes)
       else response.destroy()
-    })
+    }
+    answer.on('data', (bytes: Buffer) => pass(filter?.take(bytes) ?? bytes))
     answer.on('end', () => {
+      if (filter) pass(filter.end())
       if (!response.destroyed) this.#log.head(stream, { ending: 'whole' })
       response.end()
     })
@@ -148,6 +156,12 @@ class ReverseProxy {
       if (!this.closing && !response.destroyed) this.#log.head(stream, { ending: 'broken' })
       response.destroy()
     })
+  }
+
+  #filterFor(stream: string, contentType: string | undefined): BodyFilter | undefined {
+    const surface = this.#presets
+    if (!surface || !changesSurface(surface)) return undefined
+    return filterFor(contentType, (text) => shownMessage(text, surface, (event) => this.#log.event(stream, event)))
   }
 
   #refuse({ stream, response }: Exchange, detail: string): void {

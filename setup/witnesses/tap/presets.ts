@@ -2,11 +2,13 @@ import { isDeepStrictEqual } from 'node:util'
 import { now, roundMs } from '../../base/clock.ts'
 import { type Json, objectOf, objectsOf, parseJson, stringOf, textsOf } from '../../base/loose-json.ts'
 import type { TapEvent } from './frames.ts'
+import { changesSurface, shownMessage, type Surface } from './surface.ts'
 
+const INVALID_PARAMS = -32602
 const INTERNAL_ERROR = -32603
 
-/** What is done to a stack's calls on their way from the tap to the server, and so alike for every agent. */
-export interface Presets {
+/** What is done to a stack's messages between the tap and the server, and so alike for every agent. */
+export interface Presets extends Surface {
   /** Made once on each connection, when its first call is on its way. That call waits, so the time is the stack's. */
   firstCalls?: { tool: string; args?: Json }[]
   /** By tool. Each replaces the caller's argument of the same name. */
@@ -19,14 +21,17 @@ export interface Presets {
 export type Ask = (request: Json) => Promise<Json>
 
 /** Nothing for a stack that has none, so that its bytes are passed on unread. */
-export function presetsOf({ firstCalls = [], fixedArgs = {}, paths = {} }: Presets): Presets | undefined {
-  return [firstCalls, fixedArgs, paths].some((one) => Object.keys(one).length > 0)
-    ? { firstCalls, fixedArgs, paths }
+export function presetsOf(given: Presets): Presets | undefined {
+  const { firstCalls = [], fixedArgs = {}, paths = {}, tools, descriptions, instructions } = given
+  return changesSurface(given) || [firstCalls, fixedArgs, paths].some((one) => Object.keys(one).length > 0)
+    ? { firstCalls, fixedArgs, paths, tools, descriptions, instructions }
     : undefined
 }
 
 /** Applies a stack's presets on one connection, and notes all that it adds or changes. */
 export class Presetter {
+  /** The server's messages must then go through `shown`, each one whole. */
+  readonly changesSurface: boolean
   #presets: Presets
   #note: (event: TapEvent) => void
   #failure: Promise<string | undefined> | undefined
@@ -34,11 +39,22 @@ export class Presetter {
   constructor(presets: Presets, note: (event: TapEvent) => void = () => {}) {
     this.#presets = presets
     this.#note = note
+    this.changesSurface = changesSurface(presets)
+  }
+
+  /** A server's message as the agent gets it. Nothing if that is as it came. */
+  shown(text: string): string | undefined {
+    return shownMessage(text, this.#presets, this.#note)
+  }
+
+  /** A hidden tool is answered as a server answers for one that it does not have. */
+  refusalOf(tool: string): string | undefined {
+    return this.#presets.tools?.includes(tool) === false ? `Unknown tool: ${tool}` : undefined
   }
 
   /**
    * For a client's message or batch that holds a call: what goes to the server in its place, or the answer that the client
-   * gets because a first call failed. Nothing for any other message.
+   * gets because a tool is hidden or a first call failed. Nothing for any other message.
    */
   pass(text: string, ask: Ask): Promise<{ onward: string } | { refusal: string }> | undefined {
     const parsed = parseJson(text)
@@ -46,13 +62,19 @@ export class Presetter {
     const first = messages.find(isCall)
     if (!first) return undefined
     const written = (all: Json[]): string => JSON.stringify(Array.isArray(parsed) ? all : all[0])
-    return this.start(ask, objectOf(objectOf(first.params)._meta)).then((message) => {
-      if (message === undefined) return { onward: written(messages.map((one) => (isCall(one) ? this.#set(one) : one))) }
+    const refused = (code: number, message: string): { refusal: string } => {
       const requests = messages.filter((one) => 'id' in one && 'method' in one)
-      return {
-        refusal: written(requests.map(({ id }) => ({ jsonrpc: '2.0', id, error: { code: INTERNAL_ERROR, message } }))),
-      }
-    })
+      return { refusal: written(requests.map(({ id }) => ({ jsonrpc: '2.0', id, error: { code, message } }))) }
+    }
+    const [hidden] = messages
+      .filter(isCall)
+      .flatMap(({ params }) => this.refusalOf(stringOf(objectOf(params).name)) ?? [])
+    if (hidden) return Promise.resolve(refused(INVALID_PARAMS, hidden))
+    return this.start(ask, objectOf(objectOf(first.params)._meta)).then((failure) =>
+      failure === undefined
+        ? { onward: written(messages.map((one) => (isCall(one) ? this.#set(one) : one))) }
+        : refused(INTERNAL_ERROR, failure),
+    )
   }
 
   /** Makes the first calls unless they were made, and says why if one failed. */

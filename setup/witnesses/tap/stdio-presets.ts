@@ -27,23 +27,32 @@ export class PresetRelay {
     this.#fromClient = rest
     for (const line of lines) {
       const passing = this.#presetter.pass(line.toString(), this.#ask)
-      if (passing)
-        this.idle = passing.then((next) =>
-          'onward' in next
-            ? this.#ends.toServer(`${next.onward}\n`)
-            : this.#ends.toClient(Buffer.from(`${next.refusal}\n`)),
-        )
+      const passed = passing?.then((next) =>
+        'onward' in next
+          ? this.#ends.toServer(`${next.onward}\n`)
+          : this.#ends.toClient(Buffer.from(`${next.refusal}\n`)),
+      )
+      // A refusal settles at once, while an earlier call may still be held.
+      if (passed) this.idle = this.idle.then(() => passed)
       else this.#ends.toServer(line)
     }
   }
 
-  /** The server's bytes without its answers to the first calls. */
+  /** The server's bytes as the agent is to see them, and without its answers to the first calls. */
   fromServer(bytes: Buffer): Buffer {
-    if (!this.#awaited) return bytes
+    const { changesSurface } = this.#presetter
+    if (!this.#awaited && !changesSurface) return bytes
     const { lines, rest } = linesOf(Buffer.concat([this.#fromServer, bytes]))
-    const others = lines.filter((line) => !this.#takes(objectOf(parseJson(line.toString()))))
-    this.#fromServer = this.#awaited ? rest : Buffer.alloc(0)
-    return Buffer.concat(this.#awaited ? others : [...others, rest])
+    const others = lines.filter((line) => !(this.#awaited && this.#takes(objectOf(parseJson(line.toString())))))
+    const shown = changesSurface ? others.map((line) => this.#shown(line)) : others
+    const holds = changesSurface || this.#awaited
+    this.#fromServer = holds ? rest : Buffer.alloc(0)
+    return Buffer.concat(holds ? shown : [...shown, rest])
+  }
+
+  #shown(line: Buffer): Buffer {
+    const text = this.#presetter.shown(line.toString())
+    return text === undefined ? line : Buffer.from(`${text}\n`)
   }
 
   #takes(message: Json): boolean {

@@ -22,7 +22,7 @@ import { ODD_TOOLS, oddServer } from './odd-server.mjs'
 const SCRIPT = `${import.meta.dirname}/odd-server.mjs`
 const stdio = (ODD = '') => ({ command: process.execPath, args: [SCRIPT, 'stdio'], env: { ODD } })
 
-async function http(odd = '') {
+async function http(odd = '', form = 'events') {
   const answer = oddServer(odd)
   const handle = async (request, response) => {
     if (request.method !== 'POST' || odd === 'sse') return response.writeHead(404).end()
@@ -30,6 +30,11 @@ async function http(odd = '') {
     const { 'mcp-method': method, 'mcp-name': name } = request.headers
     if (odd === 'stateless' && (method !== message.method || name !== message.params?.name))
       return response.writeHead(400).end()
+    if (form === 'json' && 'id' in message) {
+      const body = answer(message).at(-1)
+      const headers = { 'content-type': 'application/json', 'content-length': Buffer.byteLength(body) }
+      return response.writeHead(200, headers).end(body)
+    }
     const events = answer(message).map((data) => `data: ${data}\n\n`)
     response.writeHead(events.length > 0 ? 200 : 202, { 'content-type': 'text/event-stream' }).end(events.join(''))
   }
@@ -100,6 +105,61 @@ describe.for([
       expect(failureOf(readConversation(tap.frames(0))).detail).toBe('its first call fail failed: No display')
     })
   })
+})
+
+const VARIANT = {
+  tools: ['echo', 'run', 'grow'],
+  descriptions: { '*': { cutAt: 'Helpers:' }, echo: 'Says `${it}` again.' },
+  instructions: { cutAt: 'Always' },
+}
+const SHOWN = [
+  ['echo', 'Says `${it}` again.'],
+  ['run', 'Runs cöde.'],
+  ['grow', undefined],
+]
+const described = (tools) => tools.map(({ name, description }) => [name, description])
+
+test.for([
+  ['stdio', () => stdio('wordy')],
+  ['HTTP with events', () => http('wordy')],
+  ['HTTP with JSON', () => http('wordy', 'json')],
+])('over %s, a variant shows and allows only its tools, in its own words', async ([, serve], { workspace }) => {
+  await through(workspace, { ...(await serve()), ...VARIANT }, async ({ client }, tap) => {
+    const heard = readConversation(tap.frames(0))
+    for (const witness of [client, heard])
+      expect([described(witness.tools), witness.instructions]).toEqual([SHOWN, 'Be careful.'])
+    await expect(client.call('look', {})).rejects.toThrow('Unknown tool: look')
+    await client.call('grow', {})
+    expect(described(client.currentTools)).toEqual(SHOWN)
+    expect(JSON.parse((await client.call('echo', {})).texts[0]).map(([name]) => name)).toEqual(['grow', 'echo'])
+    expect(unreadIn(tap.frames(0))).toEqual([])
+  })
+})
+
+test('a variant holds where there is no tap', async () => {
+  const connection = { ...(await http('wordy')), ...VARIANT, instructions: '' }
+  await withOpenStack({ connection, signal: AbortSignal.timeout(30_000) }, async ({ client }) => {
+    expect([described(client.tools), client.instructions]).toEqual([SHOWN, null])
+    await expect(client.call('look', {})).rejects.toThrow('Unknown tool: look')
+  })
+})
+
+test.for([
+  [
+    { tools: ['rnu'] },
+    '"lean" has "rnu" in "tools", which its server does not list. Choose from: echo, run, look, grow',
+  ],
+  [{ descriptions: { lok: '' } }, 'has "lok" in "descriptions"'],
+  [{ descriptions: { run: { cutAt: 'Tips' } } }, 'cuts the description of run at "Tips", which is not there'],
+  [{ descriptions: { '*': { cutAt: 'Tips' } } }, 'cuts its descriptions at "Tips"'],
+  [{ instructions: { cutAt: 'Never' } }, `cuts its server's instructions at "Never"`],
+])('the variant %j is refused', async ([variant, message], { workspace }) => {
+  const stacks = [
+    { id: 'lean', extends: 'odd', ...variant },
+    { id: 'odd', ...(await http('wordy')) },
+  ]
+  const settings = await settingsWith(workspace, stacks)
+  await expect(probeStack(selectStacks(settings)[0], settings)).rejects.toThrow(message)
 })
 
 test('presets hold where there is no tap', async () => {
