@@ -1,5 +1,5 @@
 import { dirname } from 'node:path'
-import { taskIdsBySet } from '../../fixtures/tasks/bank.ts'
+import { packTaskIdsBySet, taskIdsBySet } from '../../fixtures/tasks/bank.ts'
 import type { Settings } from './load.ts'
 import { type McpConfig, readMcpConfig } from './mcp-config.ts'
 import { unknownChoice, UsageError } from '../base/usage-error.ts'
@@ -23,7 +23,7 @@ export function selectStacks(settings: Settings): StackDefinition[] {
     ...builtIn.keys(),
     ...own.keys(),
     ...(settings.stacks ?? []),
-    ...[...taskIdsBySet().values()].flat(),
+    ...[...taskIdsBySet().values(), ...packTaskIdsBySet().values()].flat(),
   ])
   readSavedLogin(settings)
   const ownIds = [...own.keys()].filter((id) => !mcp?.servers.has(id) || mcp.servers.size === 1)

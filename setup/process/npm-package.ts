@@ -98,7 +98,13 @@ export function atVersion(spec: string, version: string): string {
   return `${spec.replace(/(?<=.)@.*/, '')}@${version}`
 }
 
-async function npmInstall(prefix: string, specs: string[], cwd: string, retries: number): Promise<void> {
+export async function npmInstall(
+  prefix: string,
+  specs: string[],
+  cwd: string,
+  retries: number,
+  more: string[] = [],
+): Promise<void> {
   const flags = [
     '--ignore-scripts',
     '--no-audit',
@@ -107,6 +113,7 @@ async function npmInstall(prefix: string, specs: string[], cwd: string, retries:
     '--save',
     '--package-lock',
     `--fetch-retries=${retries}`,
+    ...more,
   ]
   await runProgram('npm', ['install', '--prefix', prefix, ...flags, '--', ...specs], { cwd }).catch(
     ({ stderr = '', shortMessage }: { stderr?: string; shortMessage: string }) => {

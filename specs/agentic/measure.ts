@@ -9,6 +9,7 @@ import type { EvidenceFiles } from '../../setup/evidence/cell-folder.ts'
 import type { Budget } from '../../setup/witnesses/gateway/budget.ts'
 import { deadlineIn, now, roundMs, untilAborted } from '../../setup/base/clock.ts'
 import { ownModule } from '../../setup/process/own-files.ts'
+import { installPack } from '../../setup/process/pack.ts'
 import { type Scope, withScope } from '../../setup/process/scope.ts'
 import { type Sampler, startSampler } from '../../setup/witnesses/sampler/sampler.ts'
 import { dialectOf } from '../../setup/dialects/table.ts'
@@ -71,12 +72,14 @@ class Recording {
     const { cell, plan, stage } = this.#job
     const world = this.#live ? undefined : this.#task?.world(plan.seed, cell.block.run)
     await this.#hook(async () => this.#task?.reset?.())
-    if (world?.serve) {
-      const site = stage.server.mount(cell.block.task, now)
-      this.#events = site.events
-      world.serve(site)
-    }
+    const site = world?.serve || world?.start ? stage.server.mount(cell.block.task, now) : undefined
     try {
+      if (site) {
+        const pack = this.#task?.pack
+        this.#events = site.events
+        if (pack) await world?.start?.(site, await installPack(pack, this.#job.settings))
+        world?.serve?.(site)
+      }
       await withScope((scope) => this.#runInScope(scope))
     } finally {
       stage.server.unmount(cell.block.task)

@@ -3,9 +3,10 @@ import { expectedResolution } from '../../reporters/agentic/resolution.ts'
 import { plural } from '../../reporters/terminal.ts'
 import { selectPlayers } from '../../setup/config/agent-selection.ts'
 import { browserVersion, ensureChromium } from '../../setup/process/chromium.ts'
+import { installPacksOf } from '../../setup/process/pack.ts'
 import { VIEWPORT } from '../../setup/base/limits.ts'
 import type { Settings } from '../../setup/config/load.ts'
-import { selectTasks } from '../../setup/config/task-selection.ts'
+import { selectPackTasks, selectTasks } from '../../setup/config/task-selection.ts'
 import { type AgenticPlan, type Arm, armTitle, BASELINE, type Block, cellsOf } from './plan-schema.ts'
 import { sha256 } from '../../setup/base/hash.ts'
 import { pins } from '../run/pins.ts'
@@ -48,6 +49,10 @@ export const plan: PlanSuite<AgenticPlan> = async (settings) => {
   const cautions = [...differencesBetween(inUse), ...notesOnObstacles(posed), ...notesOnTasks(posed, settings)]
   const runs = settings.runs ?? (hasModel ? 5 : 1)
   refuseHugePlan({ task: posed.length, arm: arms.length, run: runs })
+  const packs = await installPacksOf(
+    posed.map(({ task }) => task),
+    settings,
+  )
   const planned = posed.map((own) => ({
     ...askedOf(own),
     family: own.task.family ?? own.task.id,
@@ -81,6 +86,7 @@ export const plan: PlanSuite<AgenticPlan> = async (settings) => {
       chromium,
       ...Object.fromEntries(running.map(({ id, version }) => [id, version])),
       ...Object.fromEntries(lineup.players.map(({ agent, version }) => [agent, version])),
+      ...packs,
     },
     config: {
       seed: settings.seed,
@@ -101,6 +107,10 @@ export const plan: PlanSuite<AgenticPlan> = async (settings) => {
     },
     announcement: [...cautions, ...announce(details, arms, runs, settings)],
   }
+}
+
+export async function install(settings: Settings): Promise<void> {
+  await installPacksOf(await selectPackTasks(settings), settings)
 }
 
 /** These fields are hashed into the run's config, so one more here would keep stored runs from being resumed. */

@@ -7,8 +7,8 @@ import { sha256 } from '../../setup/base/hash.ts'
 import { ownModule } from '../../setup/process/own-files.ts'
 import type { Posed } from './pose.ts'
 
-/** These file a task, and change nothing that a stack meets. */
-const LABELS = ['family', 'shape', 'abilities']
+/** These file a task or prove it, and change nothing that a stack meets. */
+const LABELS = ['family', 'shape', 'abilities', 'chance', 'reference']
 
 /** The first run's truth stands for all, so that the number of runs changes neither hash. */
 export function hashesOf(

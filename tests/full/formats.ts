@@ -1,4 +1,4 @@
-// Plays every task in every format of page. AGENTIC_TASKS narrows it, and WIREBENCH_SHARD splits it.
+// Plays every task that needs no pack in every format of page. AGENTIC_TASKS narrows it, and WIREBENCH_SHARD splits it.
 import { selectTasks } from '../../setup/config/task-selection.ts'
 import { ownBlocks } from '../../setup/evidence/run-folder.ts'
 import { loadSettings } from '../../specs/settings.ts'
@@ -13,7 +13,8 @@ if (!CHECK_OUTPUT) await playAll()
 async function playAll() {
   const workspace = new Workspace()
   const settings = await loadSettings({ AGENTIC_TASKS: AGENTIC_TASKS || 'all', WIREBENCH_SHARD }, workspace.dir)
-  const tasks = ownBlocks((await selectTasks(settings)).tasks, settings.shard ?? null)
+  const local = (await selectTasks(settings)).tasks.filter(({ pack }) => !pack)
+  const tasks = ownBlocks(local, settings.shard ?? null)
   workspace.remove()
   const started = await startBrowserAndSite()
   for (const format of Object.keys(FORMATS)) {

@@ -21,7 +21,7 @@ const env = {
   ...process.env,
   AGENTIC_AGENTS: 'scripted',
   AGENTIC_STACKS: AGENTIC_STACKS || STACKS.join(),
-  AGENTIC_TASKS: AGENTIC_TASKS || 'all',
+  AGENTIC_TASKS: AGENTIC_TASKS || 'everything',
   OUTPUT_DIR: folder,
 }
 
@@ -29,7 +29,9 @@ try {
   const settings = await loadSettings(env, workspace.dir)
   const unknown = settings.stacks.find((stack) => !STACKS.includes(stack))
   if (unknown) throw unknownChoice('AGENTIC_STACKS', unknown, STACKS)
-  const everyTask = (await selectTasks(settings)).tasks.map(({ id }) => id)
+  const everyTask = (await selectTasks(settings)).tasks
+    .filter((task) => task.question(settings.seed).playbook)
+    .map(({ id }) => id)
   if (!CHECK_OUTPUT) await measure()
 
   const document = readPublished(folder, 'agentic.json', agenticSchema)
