@@ -2,6 +2,7 @@ import { once } from 'node:events'
 import { request } from 'node:http'
 import { join } from 'node:path'
 import { text } from 'node:stream/consumers'
+import { setTimeout as sleep } from 'node:timers/promises'
 import { modelAt } from '../../setup/witnesses/gateway/endpoint.ts'
 import { startGateway } from '../../setup/witnesses/gateway/gateway.ts'
 import { withScope } from '../../setup/process/scope.ts'
@@ -45,5 +46,7 @@ async function firstByte({ baseUrl, token }) {
   const ms = performance.now() - start
   const answer = await text(response)
   if (!answer.includes('Yes')) throw new Error(`The answer was ${response.statusCode}: ${answer}`)
+  // The gateway records a turn after answering it, which must not slow the next sample.
+  await sleep(1)
   return ms
 }

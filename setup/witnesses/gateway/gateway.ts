@@ -159,7 +159,9 @@ class Relay {
     if (stop) this.#halt(stop)
     else response.end()
     if (seen.status === 200) budget?.charge(reply.usage ?? roughUsage(protocol, sent))
-    // The agent's bytes leave first: recording takes time in proportion to the conversation.
+    // Recording takes time in proportion to the conversation. So the agent's bytes leave first, and an agent in this
+    // process gets a turn of the event loop to read them.
+    await new Promise(setImmediate)
     await new Promise(setImmediate)
     this.record.add(sent, { protocol: protocol.id, t: since(arrivedAt), ...seen, end, reply })
   }
