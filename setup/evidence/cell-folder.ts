@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
 import { basename, join, posix } from 'node:path'
 import { z } from 'zod'
-import type { Secrets } from '../base/secrets.ts'
+import { Secrets } from '../base/secrets.ts'
 import { describeMachine, machineSchema } from './environment.ts'
 import { sha256 } from '../base/hash.ts'
 
@@ -84,8 +84,15 @@ export class StoredCell {
 
   /** The lines of a `.jsonl` file, or none if the cell has no such file. The seal vouches for their shape. */
   lines<Line>(name: string): Line[] {
-    const lines = this.bytes(name)?.toString().split('\n') ?? []
-    return lines.filter(Boolean).map((line) => JSON.parse(line) as Line)
+    const bytes = this.bytes(name) ?? Buffer.alloc(0)
+    const lines: Line[] = []
+    // A line at a time, as the text of the whole file would be one more copy of every screenshot.
+    for (let start = 0, end; start < bytes.length; start = end + 1) {
+      end = bytes.indexOf('\n', start)
+      if (end < 0) end = bytes.length
+      if (end > start) lines.push(JSON.parse(bytes.toString('utf8', start, end)) as Line)
+    }
+    return lines
   }
 
   #damaged(name: string, problem: string): never {
@@ -168,14 +175,27 @@ export function cellName(cell: string): string {
 }
 
 export function serialiseAll(files: EvidenceFiles, secrets: Secrets): Map<string, Buffer> {
-  return new Map(Object.entries(files).map(([name, value]) => [name, Buffer.from(serialise(name, value, secrets))]))
+  return new Map(Object.entries(files).map(([name, value]) => [name, serialise(name, value, secrets)]))
 }
 
-function serialise(name: string, value: unknown, secrets: Secrets): string | Uint8Array {
-  if (value instanceof Uint8Array) return value
-  if (name.endsWith('.jsonl') && Array.isArray(value))
-    return value.map((line) => `${secrets.stringify(line)}\n`).join('')
-  return typeof value === 'string' ? secrets.redact(value) : secrets.stringify(value, 1)
+/** Whether `contents` are these files with nothing taken out. */
+export function areWhole(contents: Map<string, Buffer>, files: EvidenceFiles): boolean {
+  return [...contents].every(([name, bytes]) => {
+    let at = 0
+    const isNext = (piece: Buffer): boolean => piece.equals(bytes.subarray(at, (at += piece.length)))
+    return piecesOf(name, files[name], new Secrets()).every(isNext) && at === bytes.length
+  })
+}
+
+function serialise(name: string, value: unknown, secrets: Secrets): Buffer {
+  return Buffer.isBuffer(value) ? value : Buffer.concat([...piecesOf(name, value, secrets)])
+}
+
+function* piecesOf(name: string, value: unknown, secrets: Secrets): Generator<Buffer, undefined> {
+  if (value instanceof Uint8Array) yield Buffer.from(value)
+  else if (name.endsWith('.jsonl') && Array.isArray(value))
+    for (const line of value) yield Buffer.from(`${secrets.stringify(line)}\n`)
+  else yield Buffer.from(typeof value === 'string' ? secrets.redact(value) : secrets.stringify(value, 1))
 }
 
 function parseSeal(bytes: Buffer): z.infer<typeof sealSchema> | undefined {

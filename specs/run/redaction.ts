@@ -1,6 +1,5 @@
-import { isDeepStrictEqual } from 'node:util'
 import { Secrets } from '../../setup/base/secrets.ts'
-import { type EvidenceFiles, serialiseAll, StoredCell } from '../../setup/evidence/cell-folder.ts'
+import { areWhole, type EvidenceFiles, serialiseAll, StoredCell } from '../../setup/evidence/cell-folder.ts'
 import {
   FIGURES_FILE,
   movedFigures,
@@ -27,7 +26,7 @@ export async function scoreSealed<Details, Score>(
   return stored.bytes(FIGURES_FILE) ? withMeasuredFigures(score, stored.json(FIGURES_FILE, movedFiguresSchema)) : score
 }
 
-/** A cell's evidence, and with it the figures that its redacted form would get wrong, if there are any. */
+/** A cell's evidence as redacted bytes, and with it the figures that this form would get wrong, if there are any. */
 export async function withMovedFigures<Details>(
   scorer: ScoreCell<Details, unknown>,
   cell: string,
@@ -35,15 +34,17 @@ export async function withMovedFigures<Details>(
   plans: { stored: Details; drafted: Details },
   secrets: Secrets,
 ): Promise<EvidenceFiles> {
-  const [redacted, measured] = [serialiseAll(files, secrets), serialiseAll(files, new Secrets())]
-  if (plans.stored === plans.drafted && isDeepStrictEqual(redacted, measured)) return files
+  const redacted = serialiseAll(files, secrets)
+  const sealable = Object.fromEntries(redacted)
+  if (plans.stored === plans.drafted && areWhole(redacted, files)) return sealable
+  const measured = serialiseAll(files, new Secrets())
   // The token cache is left out, as the hash of a text would let a weak secret in it be guessed.
   const scoreOf = async (contents: Map<string, Buffer>, plan: Details): Promise<unknown> =>
     scorer(new StoredCell('', cell, 1, contents), plan, countTokens)
   const [before, after] = await Promise.allSettled([scoreOf(redacted, plans.stored), scoreOf(measured, plans.drafted)])
   // Evidence that cannot be scored is sealed all the same, and fails when it is scored from the folder.
-  if (before.status === 'rejected') return files
+  if (before.status === 'rejected') return sealable
   if (after.status === 'rejected') throw after.reason
   const figures = movedFigures(before.value, after.value)
-  return figures.length > 0 ? { ...files, [FIGURES_FILE]: Buffer.from(JSON.stringify(figures, null, 1)) } : files
+  return figures.length > 0 ? { ...sealable, [FIGURES_FILE]: Buffer.from(JSON.stringify(figures, null, 1)) } : sealable
 }

@@ -53,12 +53,13 @@ export class GatewayRecord {
     const known = isJson(value) ? this.#known.get(value) : undefined
     if (known !== undefined) return known
     // Claude Code moves its cache mark to the newest message on every turn, which would make each message two.
-    const text = JSON.stringify(value ?? null).replaceAll(/,"cache_control":\{"type":"ephemeral"[^{}]*\}/g, '')
+    const whole = JSON.stringify(value ?? null)
+    const text = whole.replaceAll(/,"cache_control":\{"type":"ephemeral"[^{}]*\}/g, '')
     const key = sha256(text)
     let part = this.#parts.get(key)
     if (part === undefined) {
       this.#parts.set(key, (part = this.#parts.size))
-      this.lines.push({ part, value: JSON.parse(text) })
+      this.lines.push({ part, value: text === whole ? (value ?? null) : JSON.parse(text) })
     }
     if (isJson(value)) this.#known.set(value, part)
     return part

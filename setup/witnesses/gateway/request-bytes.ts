@@ -3,6 +3,7 @@
 import { isJson, type Json, parseJson } from '../../base/loose-json.ts'
 
 const [QUOTE, BACKSLASH, OPEN, CLOSE, OPEN_LIST, CLOSE_LIST] = Buffer.from('"\\{}[]')
+const COMMA = Buffer.from(',')
 const SMALL = 1024 * 1024
 
 const encoded = new WeakMap<Json, Buffer>()
@@ -12,69 +13,104 @@ export function encodeRequest(request: Json, conversation: string): Buffer[] {
   const { [conversation]: messages, ...fields } = request
   if (!Array.isArray(messages)) return [bytesOf(request)]
   const opening = JSON.stringify({ ...fields, [conversation]: [] }).slice(0, -']}'.length)
-  const comma = Buffer.from(',')
-  const pieces = messages.flatMap((message: unknown) => [comma, isJson(message) ? once(message) : bytesOf(message)])
+  const pieces = messages.flatMap((message: unknown) => [COMMA, isJson(message) ? once(message) : bytesOf(message)])
   return [Buffer.from(opening), ...pieces.slice(1), Buffer.from(']}')]
 }
 
 /** Reads one agent's requests, one at a time. A message that the request before also held is the same object again. */
 export class RequestReader {
-  #space = Buffer.alloc(0)
   #earlier = new Map<number, Json[]>()
 
   async read(chunks: AsyncIterable<Buffer>): Promise<unknown> {
+    const members: unknown[] = []
+    const cutter = new Cutter((pieces) => members.push(this.#memberOf(pieces)) - 1)
+    const waiting: Buffer[] = []
     let length = 0
     for await (const chunk of chunks) {
-      if (length + chunk.length > this.#space.length)
-        this.#space = Buffer.concat([this.#space.subarray(0, length)], Math.ceil(1.5 * (length + chunk.length)))
-      length += chunk.copy(this.#space, length)
+      waiting.push(chunk)
+      if ((length += chunk.length) >= SMALL) for (const piece of waiting.splice(0)) cutter.feed(piece)
     }
-    const bytes = this.#space.subarray(0, length)
-    return length < SMALL ? parseJson(bytes.toString()) : this.#parse(bytes)
-  }
+    if (length < SMALL) return parseJson(Buffer.concat(waiting).toString())
 
-  #parse(bytes: Buffer): unknown {
-    const members: Json[] = []
-    let [outline, from] = ['', 0]
-    for (const [start, end] of membersOfLists(bytes)) {
-      const piece = bytes.subarray(start, end)
-      const known = this.#earlier.get(piece.length)?.find((candidate) => once(candidate).equals(piece))
-      const member = known ?? parseJson(piece.toString())
-      if (!isJson(member)) return undefined
-      if (!known) encoded.set(member, Buffer.from(piece))
-      outline += `${bytes.toString('utf8', from, start)}{"at":${members.push(member) - 1}}`
-      from = end
-    }
+    const request = parseJson(Buffer.concat(cutter.outline).toString())
+    if (!isJson(request) || !members.every(isJson)) return undefined
     this.#earlier = Map.groupBy(members, (member) => once(member).length)
-    const request = parseJson(outline + bytes.toString('utf8', from))
-    if (!isJson(request)) return undefined
     const filled = (value: unknown): unknown =>
       Array.isArray(value) ? value.map((item: unknown) => (isJson(item) ? members[Number(item.at)] : item)) : value
     return Object.fromEntries(Object.entries(request).map(([name, value]) => [name, filled(value)]))
   }
-}
 
-/** Where each object lies that is a member of a list at the top of the request. */
-function* membersOfLists(bytes: Buffer): Generator<[start: number, end: number]> {
-  let [depth, start, inList] = [0, 0, false]
-  for (let at = 0; at < bytes.length; at++) {
-    const byte = bytes[at]
-    if (byte === QUOTE) at = endOfString(bytes, at)
-    else if (byte === OPEN || byte === OPEN_LIST) {
-      if (++depth === 2) inList = byte === OPEN_LIST
-      if (depth === 3) start = at
-    } else if ((byte === CLOSE || byte === CLOSE_LIST) && depth-- === 3 && inList && byte === CLOSE)
-      yield [start, at + 1]
+  #memberOf(pieces: Buffer[]): unknown {
+    const size = pieces.reduce((sum, { length }) => sum + length, 0)
+    const known = this.#earlier.get(size)?.find((candidate) => spells(pieces, once(candidate)))
+    if (known) return known
+    const bytes = Buffer.concat(pieces)
+    const member = parseJson(bytes.toString())
+    if (isJson(member)) encoded.set(member, bytes)
+    return member
   }
 }
 
-function endOfString(bytes: Buffer, start: number): number {
-  for (let at = bytes.indexOf('"', start + 1); at >= 0; at = bytes.indexOf('"', at + 1)) {
-    let escapes = 0
-    while (bytes[at - escapes - 1] === BACKSLASH) escapes++
-    if (escapes % 2 === 0) return at
+/** Cuts out, as a request arrives, each object that is a member of a list at its top, and leaves its number in its place. */
+class Cutter {
+  readonly outline: Buffer[] = []
+  #numberOf: (pieces: Buffer[]) => number
+  #member: Buffer[] | undefined
+  #depth = 0
+  #inList = false
+  #inString = false
+  /** The chunk before ended in the middle of an escape. */
+  #escaped = false
+
+  constructor(numberOf: (pieces: Buffer[]) => number) {
+    this.#numberOf = numberOf
   }
-  return bytes.length
+
+  feed(chunk: Buffer): void {
+    let from = 0
+    for (let at = 0; at < chunk.length; at++) {
+      const byte = chunk[at]
+      if (this.#inString) at = this.#endOfString(chunk, at)
+      else if (byte === QUOTE) this.#inString = true
+      else if (byte === OPEN || byte === OPEN_LIST) {
+        if (++this.#depth === 2) this.#inList = byte === OPEN_LIST
+        if (this.#depth !== 3 || !this.#inList || byte !== OPEN) continue
+        this.#keep(chunk.subarray(from, (from = at)))
+        this.#member = []
+      } else if ((byte === CLOSE || byte === CLOSE_LIST) && this.#depth-- === 3 && this.#member) {
+        this.#keep(chunk.subarray(from, (from = at + 1)))
+        this.outline.push(bytesOf({ at: this.#numberOf(this.#member) }))
+        this.#member = undefined
+      }
+    }
+    this.#keep(chunk.subarray(from))
+  }
+
+  #keep(piece: Buffer): void {
+    if (this.#member) this.#member.push(piece)
+    // A copy, as even a comma would hold on to its whole chunk.
+    else this.outline.push(Buffer.from(piece))
+  }
+
+  /** The place of the closing quote, or the chunk's end if the string goes on. */
+  #endOfString(chunk: Buffer, start: number): number {
+    const from = start + Number(this.#escaped)
+    const isEscaped = (at: number): boolean => {
+      let escapes = 0
+      while (at - escapes > from && chunk[at - escapes - 1] === BACKSLASH) escapes++
+      return escapes % 2 === 1
+    }
+    let at = chunk.indexOf('"', from)
+    while (at >= 0 && isEscaped(at)) at = chunk.indexOf('"', at + 1)
+    this.#inString = at < 0
+    this.#escaped = at < 0 && isEscaped(chunk.length)
+    return at < 0 ? chunk.length : at
+  }
+}
+
+function spells(pieces: Buffer[], whole: Buffer): boolean {
+  let at = 0
+  return pieces.every((piece) => piece.equals(whole.subarray(at, (at += piece.length))))
 }
 
 function once(message: Json): Buffer {

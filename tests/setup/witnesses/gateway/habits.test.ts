@@ -320,3 +320,12 @@ test('a large request reads as JSON.parse reads it, and a message that comes aga
   expect(encodeRequest({ messages: [first] }, 'messages')[1]).toBe(encodeRequest({ messages: [first] }, 'messages')[1])
   expect(await reader.read(encodeRequest({ messages: [first] }, 'messages').slice(0, 2))).toBeUndefined()
 })
+
+test.for([1, 2, 3, 7])('a large request reads the same in chunks of %i bytes', async (size) => {
+  const awkward = ['\\', '\\\\"}', '"]', '', 'é{['].map((text) => ({ text, within: [{ text }] }))
+  const request = { padding: 'A'.repeat(1_100_000), messages: [...awkward, 'loose', [{}]], last: { list: awkward } }
+  const bytes = Buffer.from(JSON.stringify(request))
+  const chunks = [bytes.subarray(0, 1_100_000)]
+  for (let at = 1_100_000; at < bytes.length; at += size) chunks.push(bytes.subarray(at, at + size))
+  expect(await new RequestReader().read(chunks)).toEqual(request)
+})
