@@ -96,14 +96,18 @@ function summarise(whole: Syntax, keys: string[]): Summary {
   const byKeys = summaries.get(whole) ?? new Map<string, Summary>()
   const known = byKeys.get(keys.join())
   if (known) return known
-  const text = JSON.stringify(whole, (field, value: unknown) =>
-    field === 'properties' ? nodesIn(value).filter(({ key }) => !keys.includes(nameOf(key) ?? '')) : value,
-  )
-  const node = JSON.parse(text) as Syntax
+  const node = keys.length > 0 ? withoutKeys(whole, keys) : whole
   const used = descendantsOf(node).flatMap((inner) => (inner.type === 'Identifier' && nameOf(inner)) || [])
-  const summary = { node, text: sha256(text), used: new Set(used) }
+  const summary = { node, text: sha256(JSON.stringify(node)), used: new Set(used) }
   summaries.set(whole, byKeys.set(keys.join(), summary))
   return summary
+}
+
+function withoutKeys(node: Syntax, keys: string[]): Syntax {
+  const text = JSON.stringify(node, (field, value: unknown) =>
+    field === 'properties' ? nodesIn(value).filter(({ key }) => !keys.includes(nameOf(key) ?? '')) : value,
+  )
+  return JSON.parse(text) as Syntax
 }
 
 const scopes = new WeakMap<Syntax[], Map<string | undefined, (file: string) => Code[]>>()

@@ -82,6 +82,7 @@ export function descendantsOf(node: Syntax): Syntax[] {
   const visit = (own: Syntax): void => {
     found.push(own)
     for (const field in own) {
+      if (typeof own[field] !== 'object') continue
       if (own.computed || (field !== 'key' && field !== 'property')) nodesIn(own[field]).forEach(visit)
     }
   }

@@ -34,8 +34,10 @@ export const plan: PlanSuite<AgenticPlan> = async (settings) => {
   refuseHugePlan({ task: tasks.length, stack: selected.length, run: settings.runs ?? 1 })
   await refuseUnpassable(tasks, settings.seed)
   const lineup = await selectPlayers(settings)
-  const chromium = await browserVersion(await ensureChromium(settings))
+  const chromiumPath = await ensureChromium(settings)
   const stacks = await probeStacks(settings, 'agentic')
+  // Chromium answers while the tasks are built, and after the probes, which are timed.
+  const chromiumVersion = browserVersion(chromiumPath)
 
   const { arms, skipped_arms } = armsOf(lineup.players, stacks)
   const inUse = stacks.filter(({ id }) => arms.some(({ stack }) => stack === id))
@@ -79,6 +81,7 @@ export const plan: PlanSuite<AgenticPlan> = async (settings) => {
   const running = stacks.filter(({ skipped }) => !skipped)
   const isPlayed = lineup.players.some(({ scripted }) => scripted)
   const scripts = planned.map((task) => [task.id, (isPlayed && task.script_sha256) || task.task_sha256] as const)
+  const chromium = await chromiumVersion
   return {
     details,
     blocks: details.blocks.map((block) => cellsOf(block).map(({ id }) => id)),

@@ -49,9 +49,11 @@ export async function pose(
     }
     try {
       const liveTruth = await live?.truth()
+      // Building a world can take a tenth of a second, and both the plan and the task's hash need the first.
+      const truths: Truth[] = []
       const truthOf = (run: number): Truth => {
-        const { rules, shown, bait } = liveTruth ?? task.world(settings.seed, run)
-        return { rules, shown, bait }
+        const { rules, shown, bait } = truths[run] ?? liveTruth ?? task.world(settings.seed, run)
+        return (truths[run] = { rules, shown, bait })
       }
       posed.push({ task, question, live: live !== undefined, obstacles, truthOf })
     } catch (error) {
