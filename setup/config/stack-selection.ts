@@ -7,7 +7,7 @@ import { atVersion } from '../process/npm-package.ts'
 import { ownStack, type StackSource } from './own-stack.ts'
 import { readSavedLogin } from '../stacks/saved-login.ts'
 import type { StackDefinition } from '../stacks/stack.ts'
-import { builtInStacks, DEFAULT_STACKS, furtherStacks } from '../stacks/table.ts'
+import { builtInStacks, builtInVariants, DEFAULT_STACKS, furtherStacks } from '../stacks/table.ts'
 
 const SETTING = 'AGENTIC_STACKS (--stacks)'
 
@@ -17,7 +17,8 @@ export function selectStacks(settings: Settings): StackDefinition[] {
   const mcp = settings.mcpConfig ? readMcpConfig(settings.mcpConfig, settings) : undefined
   const own = ownSources(settings, mcp, [...builtIn.keys(), 'all'])
   const sets = new Map([['all', [...builtIn.keys()]]])
-  for (const stack of furtherStacks) if (!own.has(stack.id)) builtIn.set(stack.id, stack)
+  for (const stack of [...furtherStacks, ...builtInVariants.map((define) => define(settings))])
+    if (!own.has(stack.id)) builtIn.set(stack.id, stack)
   if (!own.has('everything')) sets.set('everything', [...builtIn.keys()])
   settings.secrets.spare([
     ...builtIn.keys(),

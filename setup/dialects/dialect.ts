@@ -54,6 +54,8 @@ export interface Verbs {
   switchToNewTab?(): Promise<Snapshot | void>
   waitFor?(text: string): Promise<Snapshot | void>
   screenshot?(options?: { fullPage: boolean }): Promise<Uint8Array | undefined>
+  /** For a tool that runs code, whose actions may be held back to go with the next look. It sends those that still are. */
+  sendHeld?(): Promise<void>
 
   // The rest serve the fidelity and detection suites. No playbook can reach them.
   /** The server's ways to read a page besides `read`, by name. Their answers are not parsed. */
@@ -69,8 +71,8 @@ export interface Dialect {
   id: string
   /** A server that lists all of these speaks this dialect. */
   tools: string[]
-  /** Called once for each connection, so it may keep state. */
-  verbs(session: Session): Verbs
+  /** Called once for each connection, so it may keep state. With `holdsSteps`, the caller ends with `sendHeld`. */
+  verbs(session: Session, options?: { holdsSteps: boolean }): Verbs
 }
 
 export function hasParameter({ tools }: Session, tool: string, parameter: string): boolean {

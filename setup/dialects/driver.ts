@@ -64,7 +64,11 @@ export class Driver implements Page {
   }
 
   async click(target: Target): Promise<void> {
-    this.#saw(await this.#verb('click')(await this.#locate(target)))
+    const click = this.#verb('click')
+    const node = await this.#locate(target)
+    const shown = await click(node)
+    if (node.role === 'option' || FIELDS.includes(node.role)) this.#entered(shown)
+    else this.#saw(shown)
   }
 
   async fill(values: FormValues | [Target, string | boolean][]): Promise<void> {
@@ -84,7 +88,7 @@ export class Driver implements Page {
   }
 
   async type(target: Target, text: string): Promise<void> {
-    this.#saw(await this.#verb('type')(await this.#locate(target), text))
+    this.#entered(await this.#verb('type')(await this.#locate(target), text))
   }
 
   async press(key: string): Promise<void> {
@@ -108,7 +112,7 @@ export class Driver implements Page {
     const node = await this.#locate(target)
     // Many stacks want the input itself, and not the button that opens it.
     const [input, another] = this.#references?.nodes.filter(({ control, ref }) => control === 'file' && ref) ?? []
-    this.#saw(await upload(node.control || another ? node : (input ?? node), file))
+    this.#entered(await upload(node.control || another ? node : (input ?? node), file))
   }
 
   async answerDialog(accept: boolean): Promise<void> {
@@ -189,6 +193,13 @@ export class Driver implements Page {
     this.#hasActed = true
     if (snapshot) this.#show(snapshot)
     else this.#view = this.#references = undefined
+  }
+
+  /** Code goes on from a field to the next step in the same call, with the references that it was written from. */
+  #entered(snapshot: Snapshot | void): void {
+    const references = this.#references
+    this.#saw(snapshot)
+    if (this.#verbs.sendHeld) this.#references ??= references
   }
 
   #show(snapshot: Snapshot): View {

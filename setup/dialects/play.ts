@@ -20,10 +20,13 @@ export async function play(
   options?: DriverOptions,
 ): Promise<{ reply: string; stop: Stop | null }> {
   const blame = 'blame' in dialect ? dialect.blame(session) : undefined
-  const page = new Driver(dialect.verbs(blame?.session ?? session), { ...options, looksPastFailedOpen: true })
+  const verbs = dialect.verbs(blame?.session ?? session, { holdsSteps: true })
+  const page = new Driver(verbs, { ...options, looksPastFailedOpen: true })
   try {
     await page.open(url)
-    return { reply: `ANSWER: ${await playbook(page)}`, stop: null }
+    const reply = `ANSWER: ${await playbook(page)}`
+    await verbs.sendHeld?.()
+    return { reply, stop: null }
   } catch (error) {
     if (!(error instanceof Stuck || error instanceof Unsupported)) throw error
     // The stop keeps a playbook that merely failed from passing a task whose right answer is to decline.

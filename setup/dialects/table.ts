@@ -1,11 +1,15 @@
 import { agentBrowser } from './agent-browser.ts'
 import { chromeDevtools } from './chrome-devtools.ts'
+import { playwrightCode } from './code/playwright.ts'
 import type { Dialect } from './dialect.ts'
 import { compile } from './learning/compile.ts'
 import type { LearnedDialect } from './learning/spec.ts'
 import { playwright } from './playwright.ts'
 
 const builtInDialects: Dialect[] = [playwright, chromeDevtools, agentBrowser]
+
+/** Each is for a server that lists its one tool and no other. Many servers have such a tool among better ones. */
+const codeDialects: Dialect[] = [playwrightCode]
 
 export interface DialectOptions {
   /** The user's own dialects, each with the file that defines it. */
@@ -40,7 +44,7 @@ export function dialectOf(
 
 function spokenBy(tools: ToolList, { config }: Pick<DialectOptions, 'config'>): Dialect[] {
   const names = new Set(tools.map(({ name }) => name))
-  return [...(config.dialects ?? []), ...builtInDialects].filter((dialect) =>
+  return [...(config.dialects ?? []), ...builtInDialects, ...(names.size === 1 ? codeDialects : [])].filter((dialect) =>
     dialect.tools.every((tool) => names.has(tool)),
   )
 }

@@ -225,7 +225,20 @@ const FOUR = ['owl', 'playwright', 'chrome-devtools', 'agent-browser']
 
 test.for([
   ['all', 'mine', [...FOUR, 'mine']],
-  ['everything', 'selenium', [...FOUR, 'puppeteer', 'executeautomation', 'vibium', 'lightpanda', 'selenium']],
+  [
+    'everything',
+    'selenium',
+    [
+      ...FOUR,
+      'puppeteer',
+      'executeautomation',
+      'vibium',
+      'lightpanda',
+      'playwright-code',
+      'agent-browser-all',
+      'selenium',
+    ],
+  ],
   ['everything', 'everything', ['everything']],
   ['lightpanda', 'lightpanda', ['lightpanda']],
 ])("--stacks %s, beside a stack of the user's called %s", async ([asked, id, expected], { workspace }) => {

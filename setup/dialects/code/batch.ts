@@ -1,0 +1,74 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import { Stuck } from '../../../fixtures/playbook/stuck.ts'
+import { Unsupported } from '../session.ts'
+
+/** For the server to catch up with what cut a call short. A model takes longer than this to write its next call. */
+const PAUSE_MS = 500
+
+/** A statement for a tool that runs code. */
+export interface Step {
+  code: string
+  /** It changes nothing, so it can be sent again. */
+  onlyWaits?: boolean
+  /** It may leave the page, which ends a script that runs in it. */
+  endsCall?: boolean
+}
+
+/**
+ * Runs steps in one call, and gives the value of `expression` after them. Nothing if a dialog or a new page cut the call
+ * short.
+ */
+export type Send = (steps: Step[], expression?: string) => Promise<unknown>
+
+/** Holds steps back until something must be seen, so that one call does all that can be written from the last look. */
+export class Batch {
+  #send: Send
+  #holds: boolean
+  #held: Step[] = []
+
+  constructor(send: Send, holds = false) {
+    this.#send = send
+    this.#holds = holds
+  }
+
+  hold(...steps: Step[]): void {
+    this.#held.push(...steps)
+  }
+
+  async add(...steps: Step[]): Promise<void> {
+    this.hold(...steps)
+    if (!this.#holds) await this.sendHeld()
+  }
+
+  /** An open dialog blocks the tool, so its answer must be in place before the steps that open it. */
+  async answerDialog(code: string): Promise<void> {
+    if (this.#held.length === 0) throw new Unsupported('its one tool cannot answer a dialog that is already open')
+    this.#held.unshift({ code })
+  }
+
+  async ask(expression: string): Promise<unknown> {
+    const steps = await this.#lastCall()
+    const waits = steps.filter(({ onlyWaits }) => onlyWaits)
+    const value =
+      (await this.#send(steps, expression)) ?? (await sleep(PAUSE_MS).then(() => this.#send(waits, expression)))
+    if (value === undefined) throw new Stuck('the code returned no value')
+    return value
+  }
+
+  async sendHeld(): Promise<void> {
+    const steps = await this.#lastCall()
+    if (steps.length > 0) await this.#send(steps)
+  }
+
+  /** Sends the steps that must end a call, with those before them, and gives the rest. */
+  async #lastCall(): Promise<Step[]> {
+    const steps = this.#held.splice(0)
+    for (let end; (end = steps.findIndex(({ endsCall }) => endsCall) + 1) > 0;) await this.#send(steps.splice(0, end))
+    return steps
+  }
+}
+
+/** A text as a person would write it in code. Double quotes would each cost an escape in the call. */
+export function literal(text: string): string {
+  return `'${JSON.stringify(text).slice(1, -1).replaceAll('\\"', '"').replaceAll("'", "\\'")}'`
+}
