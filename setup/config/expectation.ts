@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { type Expectation, expectationSchema } from '../../fixtures/tasks/rules.ts'
-import { objectOf } from '../base/loose-json.ts'
+import { isJson, objectOf } from '../base/loose-json.ts'
 import { messageOf } from '../base/usage-error.ts'
 import { warn } from '../base/warn.ts'
 
@@ -42,6 +42,7 @@ export const expectSchema = z
 
 function whyNot(given: unknown): string {
   const [kind = '', ...others] = Object.keys(objectOf(given))
+  if (isJson(given) && kind === '') return `has no value: ${ONE_KIND}`
   return VALUES.has(kind) && others.length === 0 ? `${kind} takes ${VALUES.get(kind)}` : ONE_KIND
 }
 

@@ -2,13 +2,12 @@ import { existsSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { basename, dirname, resolve, sep } from 'node:path'
 import { parse as parseDotEnv } from 'dotenv'
-import { parse as parseJsonc } from 'jsonc-parser'
 import { parse as parseToml, TomlError } from 'smol-toml'
 import { z } from 'zod'
 import { readInputFile } from '../base/input-file.ts'
 import { LIMITS } from '../base/limits.ts'
 import { type Json, objectOf } from '../base/loose-json.ts'
-import { checkJson, LENIENT } from './json-syntax.ts'
+import { pastedCause, readJson } from '../base/json-syntax.ts'
 import type { Settings } from './load.ts'
 import { inputDefaults, withPlainReferences } from './mcp-references.ts'
 import { warnOfUnreadKeys } from './mcp-unread-keys.ts'
@@ -79,16 +78,15 @@ export function readMcpConfig(file: string, settings: Settings): McpConfig {
 }
 
 function parseFile(text: string, path: string): unknown {
-  if (!/\.toml$/i.test(path) && !/^[ \t]*\[mcp_servers\b/m.test(text)) {
-    checkJson(text, path)
-    return parseJsonc(text, [], LENIENT)
-  }
+  if (!/\.toml$/i.test(path) && !/^[ \t]*\[mcp_servers\b/m.test(text)) return readJson(text, path)
   try {
     return parseToml(text, { maxDepth: LIMITS.nesting })
   } catch (error) {
     // The rest of a TOML error quotes the file, which may hold a secret.
     const [reason] = messageOf(error).split('\n')
-    throw new UsageError(`${path}${error instanceof TomlError ? `:${error.line}` : ''}: ${reason}.`)
+    if (!(error instanceof TomlError)) throw new UsageError(`${path}: ${reason}.`)
+    const cause = pastedCause(text.split('\n')[error.line - 1] ?? '', error.column - 1)
+    throw new UsageError(`${path}:${error.line}: ${cause ?? reason}.`)
   }
 }
 

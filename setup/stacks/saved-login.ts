@@ -1,14 +1,17 @@
 import { mkdirSync, readFileSync } from 'node:fs'
-import { join, resolve } from 'node:path'
+import { basename, join, resolve } from 'node:path'
 import { z } from 'zod'
 import { QUIET_FLAGS } from '../process/chromium.ts'
 import { hasSandbox } from '../process/sandbox.ts'
 import { readInputFile } from '../base/input-file.ts'
-import { UsageError } from '../base/usage-error.ts'
+import { readJson } from '../base/json-syntax.ts'
+import { messageOf, UsageError } from '../base/usage-error.ts'
 import type { Secrets } from '../base/secrets.ts'
 import type { LaunchContext } from './stack.ts'
 
 const A_DAY_IN_SECONDS = 86_400
+
+const SAME_SITE = ['Strict', 'Lax', 'None'] as const
 
 const pair = z.object({ name: z.string(), value: z.string() })
 
@@ -17,10 +20,16 @@ const loginSchema = z.object({
     pair.extend({
       domain: z.string(),
       path: z.string().default('/'),
-      expires: z.number().default(-1),
+      expires: z.preprocess((given) => given ?? -1, z.number()),
       httpOnly: z.boolean().default(false),
       secure: z.boolean().default(false),
-      sameSite: z.enum(['Strict', 'Lax', 'None']).default('Lax'),
+      sameSite: z.preprocess(
+        (given) =>
+          SAME_SITE.find((known) => typeof given === 'string' && known.toLowerCase() === given.toLowerCase()) ??
+          given ??
+          'Lax',
+        z.enum(SAME_SITE),
+      ),
     }),
   ),
   origins: z.array(z.object({ origin: z.url(), localStorage: z.array(pair).default([]) })).default([]),
@@ -41,10 +50,10 @@ export function readSavedLogin({ storageState, cwd, secrets }: LoginOptions): Sa
   const text = readInputFile(path, 'WIREBENCH_STORAGE_STATE (--storage-state)')
   let login: SavedLogin
   try {
-    login = loginSchema.parse(JSON.parse(text))
+    login = loginSchema.parse(readJson(text, basename(path)))
   } catch (error) {
-    // A syntax error would quote the file.
-    const reason = error instanceof z.ZodError ? z.prettifyError(error).replaceAll(/\s+/g, ' ') : 'it is not JSON'
+    const reason =
+      error instanceof z.ZodError ? z.prettifyError(error).replaceAll(/\s+/g, ' ') : messageOf(error).replace(/\.$/, '')
     throw new UsageError(
       `${path} is not a saved login: ${reason}. Save one with "npx playwright install chromium", then "npx playwright open --save-storage=login.json URL".`,
     )

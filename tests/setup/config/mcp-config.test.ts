@@ -89,6 +89,10 @@ test.for([
   [{ mine: node('{file:gone}') }, 'gone, which is not a file'],
   [{ projects: { '/a': { mcpServers: { a: local } }, '/b': { mcpServers: { b: local } } } }, 'several projects'],
   ['['.repeat(100), 'mcp.json:1: is nested more than 64 levels deep'],
+  ['```json\n{}\n```', 'mcp.json:1: this is the fence of a Markdown code block'],
+  ['{\n“mine”: {} }', 'mcp.json:2: this line has curly quotes'],
+  ['{\n\u00A0"mine": {} }', 'mcp.json:2: this line has no-break spaces'],
+  ['[mcp_servers.mine]\ncommand =\u00A0"node"', 'mcp.json:2: this line has no-break spaces'],
   [{ mcpServers: {} }, 'has no enabled MCP server'],
   ['{\n"mine": { "command" "node" } }', 'mcp.json:2: not valid JSON: colon expected'],
 ])('%j is refused', async ([content, message], { workspace }) => {

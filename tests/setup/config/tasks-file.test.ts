@@ -42,6 +42,8 @@ test.for([
   ['\n    regex: C:\\\\Apps', { regex: 'C:\\\\Apps' }],
   ['\n    regex: |\n      ^a$', { regex: '^a$' }],
   ['\n    code: |\n      AB-12', { code: 'AB-12' }],
+  ['{\n    list: [\n      a, # one\n  ]\n  }', { list: ['a'] }],
+  ['\n    list: [\n      a\n    ]\n  url: |\n    http://h', { list: ['a'] }],
   ['{ code: " AB-12 " }', { code: 'AB-12' }],
   ['{ text: "Paris, France" }', { text: 'Paris, France' }],
   ['\n    contains_all:\n    - >\n      red', { contains_all: ['red'] }],
@@ -62,6 +64,7 @@ test.for([
   [task('\n    list: red, blue'), /:3: expect: list takes texts in square brackets, such as \[red, blue\]/],
   [task('\n    regex: [A-Z]'), /:3: expect: regex takes one pattern\. Put it in single quotes/],
   [task('{ unavailable: false }'), /:3: expect: unavailable takes true/],
+  [task('{ number: }'), /:3: expect: has no value/],
   [task('{ text: a, note: b }'), /:3: expect: expected exactly one of/],
   [task('{ regex: "\\d+" }'), /:3: in double quotes a backslash starts an escape/],
   [task('{ regex: "\\bpaid" }'), /:3: expect\.regex: holds a backspace/],
@@ -70,9 +73,13 @@ test.for([
   [task('\n    regex: /^a.b$/s'), /:4: expect\.regex: has the flag m or s/],
   [`tasks:\n${task('{ text: a }')}  ulr: x`, /:5: ulr: is unknown/],
   [`${task('{ text: a }')}---\n${task('{ text: a }')}`, /:4: a second document/],
-  [task('{ text: a }').replace(': ', ':\u00A0'), /:1: .*The file has no-break spaces/],
+  [task('{ text: a }').replace(': ', ':\u00A0'), /:1: this line has no-break spaces/],
   [`\`\`\`yaml\n${task('{ text: a }')}\`\`\``, /:1: this is the fence of a Markdown code block/],
-  [']]', /:1: not valid YAML or JSON: Unexpected/],
+  [']]', /:1: not valid YAML or JSON: /],
+  [task('\n    code: #17'), /:4: YAML drops the rest of this line/],
+  [task('\n    text: !new'), /:4: put quotes around a value that starts with !/],
+  [task('\n    regex: [A-Z]+'), /:4: not valid YAML\. Put quotes around the whole/],
+  [`- id: "a\n${task('{ text: a }')}`, /:2: .*Close the quote/],
   ['- &a [*a]', /:1: no anchor &a comes before this/],
   [
     `- &a0 [x]\n${many(40, (n) => `- &a${n + 1} [*a${n}, *a${n}]`)}`,
@@ -86,6 +93,11 @@ test('an error in JSON with comments is told as one of JSON', () => {
   expect(() => entries('[ /* a: b */\n{ "id": "a" "prompt": "p" }]', 'a.json')).toThrow(
     'a.json:2: not valid JSON: comma expected',
   )
+})
+
+test('a bracket that is closed under its key leaves a block of text as it is', () => {
+  const [{ prompt }] = entries('- id: a\n  prompt: |\n    Send [ # this\n    ]\n  expect: {\n    code: x\n  }')
+  expect(prompt).toBe('Send [ # this\n]')
 })
 
 test('one anchor may serve every task', () => {
