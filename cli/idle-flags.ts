@@ -48,8 +48,7 @@ export async function refuseIdleFlags(command: Command, settings: Settings): Pro
   }
 }
 
-async function usesModel({ agents, baseUrl }: Settings): Promise<boolean> {
-  if (!agents) return baseUrl !== undefined
-  const { loadAgent } = await import('../setup/agents/table.ts')
-  return (await Promise.all(agents.map(loadAgent))).some(({ protocol }) => protocol)
+async function usesModel(settings: Settings): Promise<boolean> {
+  const { candidatesOf } = await import('../setup/config/agent-selection.ts')
+  return (await candidatesOf(settings)).some(({ decides }) => decides === 'model')
 }

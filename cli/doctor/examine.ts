@@ -1,4 +1,5 @@
-import { installAgents, selectPlayers } from '../../setup/config/agent-selection.ts'
+import { candidatesOf, installAgents, selectPlayers } from '../../setup/config/agent-selection.ts'
+import { notesOnUnseen } from '../../reporters/agentic/unseen.ts'
 import { browserVersion, ensureChromium } from '../../setup/process/chromium.ts'
 import { probeBrowser } from '../../setup/browsers/probe.ts'
 import { selectBrowsers } from '../../setup/config/browser-selection.ts'
@@ -13,7 +14,8 @@ import { examineStacks } from './stacks.ts'
 
 /** Checks all that a run with these settings needs. Bad settings throw at once, and no other failure ends the checks. */
 export async function* examine(settings: Settings): AsyncGenerator<Finding> {
-  const stacks = selectStacks(settings)
+  const needsStack = (await candidatesOf(settings)).some(({ own }) => !own?.browser)
+  const stacks = selectStacks(settings).filter(({ configured }) => needsStack || configured)
   const browsers = selectBrowsers(settings, [])
   const { tasks } = await selectTasks(settings)
   await refuseUnpassable(tasks, settings.seed)
@@ -46,10 +48,12 @@ export async function* examine(settings: Settings): AsyncGenerator<Finding> {
     (await installAgents(settings)).map(({ id, version }) => `${id} ${version}`).join(', '),
   )
   const notes: string[] = []
+  const unseen: string[] = []
   yield await attempt('Model endpoint', async () => {
     const lineup = await selectPlayers(settings)
     notes.push(...lineup.aboutServer)
-    const served = lineup.players.filter(({ scripted }) => !scripted)
+    unseen.push(...notesOnUnseen(lineup.players))
+    const served = lineup.players.filter(({ scripted, model }) => !scripted && model !== null)
     const byModel = Array.from(
       Map.groupBy(served, ({ model }) => model),
       ([model, players]) => `${model} to ${players.map(({ agent }) => agent).join(', ')}`,
@@ -57,6 +61,7 @@ export async function* examine(settings: Settings): AsyncGenerator<Finding> {
     return served.length > 0 ? `serves ${byModel.join('; ')}` : 'none is needed'
   })
   for (const text of notes) yield { status: 'note', subject: 'Model endpoint', text }
+  for (const text of unseen) yield { status: 'note', subject: 'Agents', text }
 }
 
 /** The errors of these checks name their own fix. */

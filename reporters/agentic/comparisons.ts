@@ -35,10 +35,11 @@ export type Comparison = z.infer<typeof comparisonSchema>
 
 /** Every pair of the stacks that one agent and model ran on. */
 export function compareStacks(
-  arms: ArmTasks[],
+  all: ArmTasks[],
   scripted: boolean,
   timesPair: (one: string, other: string) => boolean,
 ): Comparison[] {
+  const arms = all.flatMap(({ stack, ...arm }) => (stack === null ? [] : { ...arm, stack }))
   const pairs = arms.flatMap((before, index) =>
     arms.slice(index + 1).map((after) => ({
       before,
@@ -67,7 +68,7 @@ export function standingOf(arm: ArmTasks, comparisons: Comparison[]): z.infer<ty
       ((stack === arm.stack && verdict === 'lower') || (against === arm.stack && verdict === 'higher')),
   )
   return {
-    rank: tasks.length > 0 ? defeats.length + 1 : null,
+    rank: tasks.length > 0 && arm.stack !== null ? defeats.length + 1 : null,
     graded_tasks: tasks.length,
     correct_interval: interval,
     correct_no_interval: no_interval,

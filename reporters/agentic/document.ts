@@ -44,7 +44,10 @@ export function agenticDocument(
   }))
   const visionBy = (keyOf: (row: Row) => string): AgenticDocument['vision']['by_stack'] =>
     Object.fromEntries(
-      groupRows(rows, keyOf).map(([first, group]) => [keyOf(first), visionOf(graded(recordsOf(group)))]),
+      groupRows(
+        rows.filter(({ stack }) => stack !== null),
+        keyOf,
+      ).map(([first, group]) => [keyOf(first), visionOf(graded(recordsOf(group)))]),
     )
   const results = resultsOf(rows)
   const scoring = header.scoring_version
@@ -68,7 +71,9 @@ export function agenticDocument(
     cost_note: COST_NOTE,
     not_benchmarkable: NOT_BENCHMARKABLE,
     harness: harnessOf(plan, header, allRows),
-    agents: [...new Map(plan.players.map(({ agent, version }) => [agent, { id: agent, version }])).values()],
+    agents: [
+      ...new Map(plan.players.map(({ agent, version, own = null }) => [agent, { id: agent, version, own }])).values(),
+    ],
     stacks,
     tasks,
     baseline: baselineOf(stacks, allRows),
@@ -208,6 +213,7 @@ function summaryOf(rows: Row[], arms: ArmTasks[], comparisons: Comparison[]): Ag
     const { correct_runs, all_runs, ...counts } = describeGroup(first, group)
     return {
       ...counts,
+      unseen: recordsOf(group)[0]?.unseen ?? null,
       ...standingOf(arm, comparisons),
       ...perMetric('_median_correct_runs', (metric) => correct_runs[metric]?.median ?? null),
       ...perMetric('_median_all_runs', (metric) => all_runs[metric]?.median ?? null),
@@ -223,7 +229,13 @@ function resultsOf(rows: Row[]): AgenticDocument['results'] {
     const run_details = recordsOf(group)
     const described = describeGroup(first, group)
     const correct_interval = wilson({ passes: described.outcomes.correct, runs: described.graded_runs })
-    return { task: first.task, ...described, correct_interval, vision: visionOf(graded(run_details)), run_details }
+    return {
+      task: first.task,
+      ...described,
+      correct_interval,
+      vision: first.stack === null ? null : visionOf(graded(run_details)),
+      run_details,
+    }
   })
 }
 
@@ -235,7 +247,7 @@ function describeGroup(
   return {
     agent,
     model,
-    stack: stack ?? '',
+    stack,
     scripted,
     ...tally(records, group.length - records.length),
     correct_runs: aggregate(records.filter(({ correct }) => correct)),

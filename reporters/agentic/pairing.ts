@@ -34,7 +34,7 @@ export function perCompared<Value>(valueOf: (quantity: Compared) => Value): Reco
 interface Result {
   agent: string
   model: string | null
-  stack: string
+  stack: string | null
   task: string
   run_details: RunDetail[]
 }

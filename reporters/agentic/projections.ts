@@ -21,7 +21,6 @@ export const projectionsSchema = z.object({
   turn_latency_seconds: z.number().nullable(),
   arms: z.array(
     armSchema.extend({
-      stack: z.string(),
       token_basis: z
         .enum(['model', 'derived'])
         .describe("The model server's counts if every run has them. Otherwise task_tokens, which holds no reasoning"),
@@ -46,7 +45,7 @@ export function projectionsOf(
 
   const arms = groupRows(rows, ({ agent, model, stack }) => [agent, model, stack]).flatMap(([first, group]) => {
     const runs = graded(recordsOf(group))
-    if (runs.length === 0) return []
+    if (runs.every((run) => run.task_tokens === null && run.unseen !== null)) return []
     const counted = runs.flatMap((run) => run.client_tokens ?? [])
     const byModel = counted.length === runs.length
     const tokens = byModel ? counted : runs.map(scoring === 1 ? tokensOfText : tokensOfTask)
@@ -62,11 +61,11 @@ export function projectionsOf(
     return {
       agent: first.agent,
       model: first.model,
-      stack: first.stack ?? '',
+      stack: first.stack,
       token_basis: byModel ? ('model' as const) : ('derived' as const),
       uncached: cost(input, input),
       cached: splitKnown ? cost(cacheWrite, cachedInput) : null,
-      seconds_per_run: turn_latency_seconds === null ? null : seconds(turn_latency_seconds),
+      seconds_per_run: turn_latency_seconds === null || first.stack === null ? null : seconds(turn_latency_seconds),
     }
   })
   return { note: NOTE, prices, turn_latency_seconds, arms }
@@ -84,7 +83,8 @@ function outputOf({ steps, answer_tokens }: RunDetail): number {
 
 /** Scoring version 1, which knows only text blocks and images. */
 function tokensOfText(run: RunDetail): Tokens {
-  const { steps, reread_input_tokens } = run
+  const { steps } = run
+  const reread_input_tokens = run.reread_input_tokens ?? 0
   const added = steps.map((step) => step.argument_tokens + step.text_tokens + step.image_tokens)
   const rereadSteps = sum(added.map((tokens, index) => tokens * (steps.length - index)))
   const opening = (reread_input_tokens - rereadSteps) / (steps.length + 1)

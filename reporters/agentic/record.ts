@@ -3,26 +3,31 @@ import { usageSchema } from '../../setup/evidence/timeline.ts'
 import { added } from '../added.ts'
 import { outcomeSchema, ruleResultSchema, siteAccountSchema, stepSchema } from '../story.ts'
 
-const payloadSchema = z.object({
-  text_tokens: z.number().describe('The sum over the text blocks of tool results, each tokenised alone'),
-  payload_tokens: z.number().describe('Another name for text_tokens'),
-  text_tokens_approximate: z.boolean().describe('A very long unbroken run was counted in pieces'),
-  image_blocks: z.number(),
-  image_bytes: z.number().describe('After base64 decoding'),
-  image_dimensions: z.array(z.string()).describe("WxH, from each image's own header"),
+/** All null for an agent that brings its own browser. */
+export const payloadSchema = z.object({
+  text_tokens: z.number().nullable().describe('The sum over the text blocks of tool results, each tokenised alone'),
+  payload_tokens: z.number().nullable().describe('Another name for text_tokens'),
+  text_tokens_approximate: z.boolean().nullable().describe('A very long unbroken run was counted in pieces'),
+  image_blocks: z.number().nullable(),
+  image_bytes: z.number().nullable().describe('After base64 decoding'),
+  image_dimensions: z.array(z.string()).nullable().describe("WxH, from each image's own header"),
   image_dimensions_measured: z
     .boolean()
+    .nullable()
     .describe("False if a header could not be read, and the viewport's size was used"),
-  image_tokens: z.number(),
-  image_tokens_basis: z.enum(['estimated', 'measured', 'none']),
-  image_sources: z.array(z.string()).describe('The tools that returned images'),
-  image_blocks_forced: z.number().describe('From a tool that is not a screenshot tool'),
-  image_blocks_chosen: z.number().describe('From a screenshot tool'),
-  payload_total_tokens: z.number(),
+  image_tokens: z.number().nullable(),
+  image_tokens_basis: z.enum(['estimated', 'measured', 'none']).nullable(),
+  image_sources: z.array(z.string()).nullable().describe('The tools that returned images'),
+  image_blocks_forced: z.number().nullable().describe('From a tool that is not a screenshot tool'),
+  image_blocks_chosen: z.number().nullable().describe('From a screenshot tool'),
+  payload_total_tokens: z.number().nullable(),
   image_token_share: z.number().nullable(),
-  payload_bytes: z.number().describe('The answers to tool calls, as they were on the wire'),
-  structured_content_bytes: z.number().describe('structuredContent counts as text only in a result with no text block'),
-  text_only: z.boolean(),
+  payload_bytes: z.number().nullable().describe('The answers to tool calls, as they were on the wire'),
+  structured_content_bytes: z
+    .number()
+    .nullable()
+    .describe('structuredContent counts as text only in a result with no text block'),
+  text_only: z.boolean().nullable(),
 })
 
 export const clientTokensSchema = z.object({
@@ -40,6 +45,7 @@ export const runDetailSchema = z.object({
   unsure: added(z.string()).describe(
     'Why a person should read the reply: the outcome rests on a doubtful reading of it',
   ),
+  unseen: added(z.string()).describe("Why some figures of a user's agent are null: what no witness saw of it"),
   completed: z.boolean().describe('It gave a final answer of any kind'),
   correct: z.boolean(),
   wrong_answer: z.boolean(),
@@ -59,11 +65,11 @@ export const runDetailSchema = z.object({
     .nullable()
     .describe('Of the prompt that arrived, with {site} for the origin. Null if none did'),
   tool_calls: z.object({
-    transport: z.number().describe('Seen by the tap'),
-    client: z.number().describe("By the agent's account"),
+    transport: z.number().nullable().describe('Seen by the tap'),
+    client: z.number().nullable().describe("By the agent's account, which a user's agent does not give"),
   }),
   unread_messages: added(z.number()).describe('Messages that the tap could not read, and so could not count'),
-  client_meta_calls: z.number(),
+  client_meta_calls: z.number().nullable(),
   time_to_first_action_ms: z.number().nullable(),
   agent_turns: z
     .number()
@@ -99,6 +105,7 @@ export const runDetailSchema = z.object({
   ...payloadSchema.shape,
   reread_input_tokens: z
     .number()
+    .nullable()
     .describe('Derived: tool schemas, prompt, calls and results, summed over every turn that re-reads them'),
   client_tokens: clientTokensSchema
     .nullable()

@@ -34,6 +34,11 @@ export function rowsOf(plan: AgenticPlan, reports: CellReport[]): Row[] {
   return rows.sort((a, b) => a.player - b.player || a.stack - b.stack).map(({ row }) => row)
 }
 
+/** What stands where a stack's name would. */
+export function stackTitle({ stack }: Pick<Arm, 'stack'>): string {
+  return stack ?? 'own browser'
+}
+
 export function playerTitle({ agent, model }: Pick<Arm, 'agent' | 'model'>): string {
   return model === null ? agent : `${agent} · ${model}`
 }

@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { agenticPlanSchema, armSchema, plannedTaskSchema } from '../../specs/agentic/plan-schema.ts'
 import { probeSchema } from '../../setup/stacks/probe.ts'
+import { ownAgentSchema } from '../../setup/agents/player.ts'
 import { added } from '../added.ts'
 import { runHeaderSchema, stampSchema } from '../run-header.ts'
 import { intervalSchema } from '../statistics/interval.ts'
@@ -12,7 +13,7 @@ import { clientTokensSchema, runDetailSchema } from './record.ts'
 import { tallySchema } from './tally.ts'
 import { visionSchema } from './vision.ts'
 
-const arm = armSchema.extend({ stack: z.string() })
+const arm = armSchema.extend({ stack: z.string().nullable().describe('Null for an agent that brings its own browser') })
 const cellRef = armSchema.extend({ task: z.string(), run: z.number() })
 const median = (): z.ZodType<number | null> => added(z.number())
 
@@ -34,6 +35,7 @@ const harnessSchema = runHeaderSchema.extend({
 })
 
 const baselineSchema = arm.extend({
+  stack: z.string(),
   tool_count: z.number().nullable(),
   tools_list_tokens: z.number().nullable(),
   outcome: outcomeSchema
@@ -52,7 +54,9 @@ export const agenticSchema = stampSchema.extend({
   cost_note: z.string(),
   not_benchmarkable: z.array(z.object({ id: z.string(), reason: z.string() })),
   harness: harnessSchema,
-  agents: z.array(z.object({ id: z.string(), version: z.string() })),
+  agents: z.array(
+    z.object({ id: z.string(), version: z.string(), own: added(ownAgentSchema).describe('Null for a built-in agent') }),
+  ),
   stacks: z.array(
     probeSchema.extend({
       tool_count: z.number().nullable(),
@@ -74,6 +78,7 @@ export const agenticSchema = stampSchema.extend({
     .array(
       arm.extend({
         scripted: z.boolean(),
+        unseen: runDetailSchema.shape.unseen,
         ...tallySchema.shape,
         ...standingSchema.shape,
         ...perMetric('_median_correct_runs', median),
@@ -95,7 +100,7 @@ export const agenticSchema = stampSchema.extend({
       correct_interval: intervalSchema.nullable().describe("Wilson's, for this one task"),
       correct_runs: aggregatesSchema,
       all_runs: aggregatesSchema,
-      vision: visionSchema,
+      vision: visionSchema.nullable().describe('Null for an agent that brings its own browser'),
       run_details: z.array(runDetailSchema),
     }),
   ),

@@ -124,6 +124,7 @@ function evidenceGates({ harness, tasks }: AgenticDocument, players: Player[]): 
 /** An agent that was stopped, or that denied a call itself, may have announced calls that never reached the wire. */
 function isInDoubt({ unread_messages, tool_calls: { transport, client }, outcome }: RunDetail): boolean {
   const wasStopped = outcome === 'timeout' || outcome === 'blocked' || outcome === 'harness_error'
+  if (transport === null || client === null) return Boolean(unread_messages)
   return Boolean(unread_messages) || (wasStopped ? transport > client + 1 : transport !== client)
 }
 

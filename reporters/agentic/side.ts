@@ -1,5 +1,6 @@
 import { METRICS } from './metrics.ts'
 import { armsOf, COMPARED, type Compared } from './pairing.ts'
+import { stackTitle } from './rows.ts'
 import { agenticSchema } from './schema.ts'
 import { readPublished } from '../published.ts'
 import { plural } from '../terminal.ts'
@@ -57,7 +58,7 @@ export const sideOf: SideOf = (outputDir, file) => {
       })
       return {
         kind: 'stack',
-        names: [stack, agent, ...(model === null ? [] : [model])],
+        names: [stackTitle({ stack }), agent, ...(model === null ? [] : [model])],
         version: probe?.version ?? null,
         versionSource: probe?.version_source,
         start: probe,

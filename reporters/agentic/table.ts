@@ -9,7 +9,7 @@ import type { Comparison } from './comparisons.ts'
 import { contextCutNote } from './context-cut.ts'
 import { wasNotLearned } from './not-learned.ts'
 import { COMPARED, type Compared, shownQuantities } from './pairing.ts'
-import { playerTitle } from './rows.ts'
+import { playerTitle, stackTitle } from './rows.ts'
 import type { AgenticDocument } from './schema.ts'
 import { unsureRuns } from './unsure.ts'
 
@@ -29,9 +29,12 @@ export function agenticTable(document: AgenticDocument): string {
   const sections = [...players].flatMap(([title, arms]) => {
     const label = arms.some(({ scripted }) => scripted) ? ' (a fixed playbook, not a model)' : ''
     return [
-      [`${paint('bold', plain(title))}${label}`, armTables(arms, document), ...cacheOrderNote(arms).map(plain)].join(
-        '\n',
-      ),
+      [
+        `${paint('bold', plain(title))}${label}`,
+        armTables(arms, document),
+        ...unseenNote(arms),
+        ...cacheOrderNote(arms).map(plain),
+      ].join('\n'),
       ...pairTable(comparisons.get(title) ?? [], shownQuantities(document.harness.scoring_version)),
     ]
   })
@@ -39,7 +42,7 @@ export function agenticTable(document: AgenticDocument): string {
   if (sections.length === 0) return undriven.join('')
   const legend = [
     'Task tokens are all that a model reads: schemas and earlier results, again on every turn.',
-    ...(document.summary.some(({ model }) => model === null)
+    ...(document.summary.some(({ model, stack }) => model === null && stack !== null)
       ? ['With no model they are derived, with one turn for each call.']
       : []),
     'With a cache, a token counts 1.25 at first and 0.1 after. Figures are medians of correct runs.',
@@ -57,6 +60,10 @@ export function agenticTable(document: AgenticDocument): string {
     ...failuresOf(document),
     ...unsureOf(document),
   ].join('\n\n')
+}
+
+function unseenNote([arm]: Arm[]): string[] {
+  return arm?.unseen ? [paint('dim', arm.unseen.replaceAll('. ', '.\n'))] : []
 }
 
 /** What a tool list costs is known even of a stack that no agent could drive. */
@@ -116,8 +123,8 @@ function armTables(arms: Arm[], { stacks }: AgenticDocument): string {
   const nameOf = (arm: Arm): string => {
     const probe = probeOf(arm)
     const version =
-      probe && !arm.stack.includes('@') && versionLabel({ ...probe, version: probe.version?.slice(0, 20) ?? null })
-    return arm.stack + (version ? paint('dim', ` ${plain(version)}`) : '')
+      probe && !probe.id.includes('@') && versionLabel({ ...probe, version: probe.version?.slice(0, 20) ?? null })
+    return stackTitle(arm) + (version ? paint('dim', ` ${plain(version)}`) : '')
   }
   const tableOf = (columns: Columns): string => {
     const shown = Object.entries(columns).filter(([, cell]) => arms.some((arm) => cell(arm) !== null))
@@ -162,7 +169,7 @@ function projectionTable({ projections }: AgenticDocument): string[] {
   const usd = (value: number | null | undefined, digits: number): string =>
     value == null ? '–' : `$${value.toFixed(digits)}`
   const rows = projections.arms.map(({ uncached, cached, seconds_per_run, ...arm }) => [
-    plain(`${arm.stack} · ${playerTitle(arm)}`),
+    plain(`${stackTitle(arm)} · ${playerTitle(arm)}`),
     usd(uncached?.usd_per_1000_runs, 2),
     usd(cached?.usd_per_1000_runs, 2),
     usd(uncached?.usd_per_correct_run, 4),
@@ -193,7 +200,9 @@ function failuresOf({ results }: AgenticDocument): string[] {
   const failures = results.flatMap(({ task, stack, agent, run_details }) =>
     run_details
       .filter(({ correct }) => !correct)
-      .map((run) => [task, stack, agent, String(run.run), `${run.outcome} (${run.outcome_reason})`].map(plain)),
+      .map((run) =>
+        [task, stackTitle({ stack }), agent, String(run.run), `${run.outcome} (${run.outcome_reason})`].map(plain),
+      ),
   )
   if (failures.length === 0) return []
   const more =

@@ -19,9 +19,11 @@ export const visionSchema = z.object({
   image_sources: z.array(z.string()),
 })
 
-export function visionOf(runs: RunDetail[]): z.infer<typeof visionSchema> {
+/** Of the runs whose results were seen. */
+export function visionOf(all: RunDetail[]): z.infer<typeof visionSchema> {
+  const runs = all.filter((run) => run.image_blocks !== null)
   const sum = (of: RunDetail[], key: 'image_blocks' | 'image_blocks_forced' | 'image_blocks_chosen'): number =>
-    of.reduce((total, run) => total + run[key], 0)
+    of.reduce((total, run) => total + (run[key] ?? 0), 0)
   const correct = runs.filter((run) => run.correct)
   const textOnlyCorrect = correct.filter((run) => run.text_only).length
   const forced = sum(runs, 'image_blocks_forced')
@@ -37,6 +39,6 @@ export function visionOf(runs: RunDetail[]): z.infer<typeof visionSchema> {
     images_per_correct_run: ratio(sum(correct, 'image_blocks'), correct.length),
     image_blocks_forced: forced,
     image_blocks_chosen: chosen,
-    image_sources: [...new Set(runs.flatMap((run) => run.image_sources))].sort(),
+    image_sources: [...new Set(runs.flatMap((run) => run.image_sources ?? []))].sort(),
   }
 }

@@ -82,7 +82,7 @@ const embeddedRunSchema = z
     false_success: z.boolean().nullable(),
     answer: z.string().nullable(),
     duration_ms: z.number(),
-    payload_total_tokens: z.number(),
+    payload_total_tokens: z.number().nullable(),
     task_tokens: added(z.number()),
     result_tokens: added(z.number()),
     truncated_results: z.number().nullable(),
@@ -90,7 +90,7 @@ const embeddedRunSchema = z
     steps: z.array(stepSchema),
     site: siteAccountSchema,
     evidence: z.string(),
-    total_steps: z.number(),
+    total_steps: z.number().nullable().describe('Null for an agent that brings its own browser'),
     total_actions: z.number(),
   })
   .describe("A run as its suite's file has it, with long texts and lists cut")

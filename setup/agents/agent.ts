@@ -11,9 +11,13 @@ import type { Connection } from '../witnesses/tap/connection.ts'
 import type { CacheOptions } from '../process/npm-package.ts'
 import type { EndpointOptions } from '../witnesses/gateway/endpoint-check.ts'
 import type { FlattenMode } from '../witnesses/gateway/flatten.ts'
+import type { Player } from './player.ts'
 
 /** The model that needs no endpoint: it plays the playbooks from behind the gateway. */
 export const SCRIPTED_MODEL = 'scripted'
+
+/** Of a user's agent that has no label, and is no installed package. */
+export const UNKNOWN_VERSION = 'unknown'
 
 /** The agent's own account. It is kept as a claim, to be compared with what the witnesses saw. */
 export const claimSchema = z.object({
@@ -53,6 +57,8 @@ export interface AgentJob {
   toolNames: string[]
   /** The calls that the tap has seen so far. Most protocols do not tell a model that a call failed. */
   tapped?: () => Call[]
+  /** The files that the task asks to upload, by name. A stack is given them, so only an agent with its own browser needs them. */
+  files?: Record<string, string>
   scope: Scope
   settings: AgentOptions
   budget: Budget
@@ -74,8 +80,14 @@ export interface AgentResult {
 
 export interface Agent {
   id: string
-  /** How it talks to its model. Null if it has none. */
+  /** Who chooses its moves: a playbook, the model behind the gateway, or something that no witness sees. */
+  decides: 'playbook' | 'model' | 'unseen'
+  /** How it talks to its model, where that is known beforehand. */
   protocol: ProtocolId | null
+  /** It cannot use a stack that is a command line. */
+  mcpOnly?: boolean
+  /** Set for an agent of the config file. */
+  own?: Player['own']
   /** What a reader of its results should know. */
   note?: string
   /** Installs it if need be, and gives its version. It is called off the clock, before each `run`. */

@@ -1,7 +1,6 @@
 import { endpointOf } from '../witnesses/gateway/endpoint-check.ts'
 import { type Model, modelAt } from '../witnesses/gateway/endpoint.ts'
 import { type Gateway, startGateway } from '../witnesses/gateway/gateway.ts'
-import type { ProtocolId } from '../witnesses/gateway/protocols/protocol.ts'
 import { protocols } from '../witnesses/gateway/protocols/table.ts'
 import { readRecord, type RecordedTurn } from '../witnesses/gateway/record.ts'
 import type { Stop } from '../witnesses/stop.ts'
@@ -28,15 +27,14 @@ export interface ServerOptions {
 
 export type Account = Omit<AgentResult, 'prompt'>
 
-export interface ModelAgent extends Pick<Agent, 'id' | 'note' | 'install'> {
-  protocol: ProtocolId
+export interface ModelAgent extends Pick<Agent, 'id' | 'note' | 'install' | 'protocol' | 'mcpOnly' | 'own'> {
   /** The job's signal also aborts when the gateway ends the cell. */
   converse(job: ModelJob): Promise<Account>
 }
 
 /** Puts a gateway between an agent and its model. Where the two disagree on how the cell ended, the gateway is believed. */
 export function throughGateway(agent: ModelAgent): Agent {
-  return { ...agent, run: (job) => run(agent, job) }
+  return { ...agent, decides: 'model', run: (job) => run(agent, job) }
 }
 
 async function run(agent: ModelAgent, job: AgentJob): Promise<AgentResult> {
@@ -56,6 +54,7 @@ async function run(agent: ModelAgent, job: AgentJob): Promise<AgentResult> {
     maxOutputTokens,
     changes: adjustments?.find((entry) => entry.agent === agent.id && entry.model === model)?.changes,
     toolNames: job.toolNames,
+    wholeReplies: agent.own !== undefined,
     startedAt,
   })
   let silentMs = 0

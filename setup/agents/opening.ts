@@ -11,17 +11,19 @@ const seen = new Map<string, Opening>()
 
 /**
  * Starts the agent and keeps its first request, which goes nowhere. Only the agent knows what it will send: Claude Code
- * asks for one kind of thinking or another by the model's name. Nothing if it fails first, which its first cell will show.
+ * asks for one kind of thinking or another by the model's name. If it sends none, this gives the reason.
  */
-export async function openingOf(agent: Agent, model: string, options: AgentOptions): Promise<Opening | undefined> {
+export async function openingOf(agent: Agent, model: string, options: AgentOptions): Promise<Opening | string> {
   const key = JSON.stringify([
     agent.id,
+    agent.own,
     await agent.install(options),
     model,
     options.temperature,
     options.maxOutputTokens,
   ])
-  if (seen.has(key)) return seen.get(key)
+  const known = seen.get(key)
+  if (known) return known
   const settings: AgentOptions & ServerOptions = {
     ...options,
     async standIn({ protocol, body, headers }) {
@@ -29,7 +31,7 @@ export async function openingOf(agent: Agent, model: string, options: AgentOptio
       return { status: 400, headers: {}, body: [] }
     },
   }
-  await withScope((scope) =>
+  const { stop } = await withScope((scope) =>
     agent.run({
       prompt: 'Say OK.',
       connection: null,
@@ -43,5 +45,5 @@ export async function openingOf(agent: Agent, model: string, options: AgentOptio
       signal: deadlineIn(LONGEST_START_SECONDS),
     }),
   )
-  return seen.get(key)
+  return seen.get(key) ?? stop?.detail ?? 'it gave no reason'
 }

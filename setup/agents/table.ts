@@ -1,4 +1,3 @@
-import { unknownChoice } from '../base/usage-error.ts'
 import type { Agent } from './agent.ts'
 
 /** Loaded when chosen, so that a scripted run does not pay for the model clients. */
@@ -8,10 +7,4 @@ export const agents: Record<string, () => Promise<Agent>> = {
   'claude-code-cli': async () => (await import('./cli/claude-code.ts')).claudeCode,
   'codex-cli': async () => (await import('./cli/codex.ts')).codex,
   'chat-loop': async () => (await import('./chat-loop.ts')).chatLoop,
-}
-
-export async function loadAgent(id: string): Promise<Agent> {
-  const load = Object.hasOwn(agents, id) ? agents[id] : undefined
-  if (!load) throw unknownChoice('AGENTIC_AGENTS (--agents)', id, Object.keys(agents))
-  return load()
 }

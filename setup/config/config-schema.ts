@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { hook } from '../base/hook.ts'
 import type { Dialect } from '../dialects/dialect.ts'
+import { agentEntrySchema } from './agent-entry.ts'
 import { browserConfigSchema } from './browser-entry.ts'
 import type { SettingValues } from './settings/table.ts'
 import { idSchema, stackEntrySchema } from './stack-entry.ts'
@@ -19,6 +20,7 @@ const dialectSchema = z.strictObject({
 export const configSchema = z.strictObject({
   settings: z.custom<Partial<SettingValues>>((value) => typeof value === 'object', 'expected an object').optional(),
   stacks: z.array(stackEntrySchema).optional(),
+  agents: z.array(agentEntrySchema).optional(),
   dialects: z.array(dialectSchema).optional(),
   browsers: z.array(browserConfigSchema).optional(),
   tasks: z.array(taskEntrySchema).optional(),

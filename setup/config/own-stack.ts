@@ -108,7 +108,11 @@ export function isOwnStack(definition: StackDefinition): boolean {
   return 'folder' in definition
 }
 
-function withVariables({ entry, folder, defaults }: StackSource, where: string, settings: Settings): StackEntry {
+export function withVariables<Entry extends StackEntry>(
+  { entry, folder, defaults }: Pick<StackSource, 'folder' | 'defaults'> & { entry: Entry },
+  where: string,
+  settings: Settings,
+): Entry {
   const { variables, blankVariables, secrets } = settings
   const places = { workspaceFolder: folder, userHome: homedir(), pathSeparator: sep }
   const expanded = mapTexts({ ...entry, descriptions: undefined, instructions: undefined }, (text) => {

@@ -53,9 +53,13 @@ export async function findChromium({ chromeBin, cwd }: ChromiumOptions): Promise
 
 /** The program that a setting names, by its path or its command. */
 export function namedProgram(setting: string, value: string, cwd: string): string {
-  const path = value.includes('/') ? resolve(cwd, value) : findOnPath(value)
-  if (path && isExecutable(path)) return path
+  const path = findProgram(value, cwd)
+  if (path) return path
   throw new UsageError(`${setting} is "${value}", which is not a program. Give the program's path, or unset it.`)
+}
+
+export function findProgram(command: string, cwd: string): string | undefined {
+  return command.includes('/') ? [resolve(cwd, command)].find(isExecutable) : findOnPath(command)
 }
 
 export async function browserVersion(path: string): Promise<string | null> {

@@ -19,7 +19,7 @@ import type { Frame } from '../../setup/witnesses/tap/frames.ts'
 import type { Tap } from '../../setup/witnesses/tap/tap.ts'
 import type { Stop } from '../../setup/witnesses/stop.ts'
 import type { Script } from '../../setup/dialects/play.ts'
-import { loadAgent } from '../../setup/agents/table.ts'
+import { agentNamed } from '../../setup/config/agent-selection.ts'
 import type { Probe } from '../../setup/stacks/probe.ts'
 import type { CellFile } from './cell-file.ts'
 import type { Stage } from './stage.ts'
@@ -135,7 +135,7 @@ class Recording {
 
   async #runAgent(scope: Scope, tap: Tap | null): Promise<void> {
     const { cell, plan, settings, budget } = this.#job
-    const agent = await loadAgent(cell.agent)
+    const agent = await agentNamed(cell.agent, settings)
     await agent.install(settings)
     const prompt = this.#fill(promptOf(plan, cell.block.task))
     const probe = plan.stacks.find(({ id }) => id === cell.stack)
@@ -154,6 +154,7 @@ class Recording {
       script,
       toolNames: tools.map(({ name }) => String(name)),
       tapped: () => readConversation(tap?.frames(startedAt) ?? []).calls,
+      files: this.#question.files,
       scope,
       settings,
       budget,

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { truthSchema } from '../../fixtures/tasks/task.ts'
 import { probeSchema } from '../../setup/stacks/probe.ts'
-import { playerSchema } from '../../setup/agents/player.ts'
+import { type Player, playerSchema } from '../../setup/agents/player.ts'
 
 /** The task of the block that measures what merely connecting costs. */
 export const BASELINE = 'baseline'
@@ -9,7 +9,7 @@ export const BASELINE = 'baseline'
 export const armSchema = z.object({
   agent: z.string(),
   model: z.string().nullable(),
-  /** Null in the baseline that has no stack. */
+  /** Null for an agent that brings its own browser, and in the baseline that has no stack. */
   stack: z.string().nullable(),
 })
 
@@ -83,6 +83,10 @@ export function cellsOf(block: Block): Cell[] {
 
 export function armTitle({ stack, agent, model }: Arm): string {
   return [stack ?? 'no stack', agent, model].filter(Boolean).join(' · ')
+}
+
+export function playerOf({ players }: AgenticPlan, { agent, model }: Arm): Player | undefined {
+  return players.find((player) => player.agent === agent && player.model === model)
 }
 
 export function promptOf(plan: AgenticPlan, task: string): string {

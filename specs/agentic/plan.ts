@@ -1,7 +1,8 @@
 import { BASELINE_PROMPT, canonicalPrompt, PROMPT_TEMPLATE } from '../../fixtures/tasks/prompt.ts'
 import { expectedResolution } from '../../reporters/agentic/resolution.ts'
+import { notesOnUnseen } from '../../reporters/agentic/unseen.ts'
 import { plural } from '../../reporters/terminal.ts'
-import { selectPlayers } from '../../setup/config/agent-selection.ts'
+import { type Lineup, selectPlayers } from '../../setup/config/agent-selection.ts'
 import { browserVersion, ensureChromium } from '../../setup/process/chromium.ts'
 import { installPacksOf } from '../../setup/process/pack.ts'
 import { VIEWPORT } from '../../setup/base/limits.ts'
@@ -15,6 +16,7 @@ import { differencesBetween } from '../../setup/stacks/differences.ts'
 import { type Probe, stackIdentity, whyNoDialect } from '../../setup/stacks/probe.ts'
 import { selectStacks } from '../../setup/config/stack-selection.ts'
 import type { PlanSuite } from '../run/suite.ts'
+import { UNKNOWN_VERSION } from '../../setup/agents/agent.ts'
 import type { Player } from '../../setup/agents/player.ts'
 import { probeStacks } from '../../setup/config/planned-stacks.ts'
 import { rotate } from '../../setup/base/rotate.ts'
@@ -24,6 +26,7 @@ import { notesOnObstacles, notesOnTasks, pose, type Posed } from './pose.ts'
 import { hashesOf } from './task-hashes.ts'
 
 const NEEDS_DIALECT = 'A playbook needs one. Start one with "wirebench init --dialect", or run it with a model'
+const NEEDS_MCP = 'takes only an MCP server. Run it under claude-code-cli, codex-cli, chat-loop or scripted'
 
 type PlannedArm = Arm & Pick<Player, 'scripted'>
 
@@ -35,14 +38,16 @@ export const plan: PlanSuite<AgenticPlan> = async (settings) => {
   await refuseUnpassable(tasks, settings.seed)
   const lineup = await selectPlayers(settings)
   const chromiumPath = await ensureChromium(settings)
-  const stacks = await probeStacks(settings, 'agentic')
+  const hasOwnBrowser = lineup.players.map(({ own }) => own?.browser ?? false)
+  const stacks = hasOwnBrowser.includes(false) ? await probeStacks(settings, 'agentic') : []
   // Chromium answers while the tasks are built, and after the probes, which are timed.
   const chromiumVersion = browserVersion(chromiumPath)
 
-  const { arms, skipped_arms } = armsOf(lineup.players, stacks)
+  const { arms, skipped_arms } = armsOf(lineup, stacks)
   const inUse = stacks.filter(({ id }) => arms.some(({ stack }) => stack === id))
   const hasModel = lineup.players.some(({ scripted }) => !scripted)
-  const { posed, skipped_tasks } = await pose(tasks, { stacks: inUse, hasModel }, settings)
+  const field = { stacks: inUse, hasModel, hasOwnBrowser: hasOwnBrowser.includes(true) }
+  const { posed, skipped_tasks } = await pose(tasks, field, settings)
   const isAsked = ({ stack }: Arm): boolean => posed.some(({ obstacles }) => !obstacles.has(stack ?? ''))
   for (const arm of arms.filter((candidate) => !isAsked(candidate))) {
     const reason = posed[0]?.obstacles.get(arm.stack ?? '')
@@ -71,7 +76,7 @@ export const plan: PlanSuite<AgenticPlan> = async (settings) => {
     tasks: planned,
     skipped_tasks,
     skipped_arms,
-    notes: [...lineup.notes, ...cautions],
+    notes: [...lineup.notes, ...notesOnUnseen(lineup.players), ...cautions],
     prices: settings.config.prices ?? null,
     turn_latency_seconds: settings.config.turnLatencySeconds ?? null,
     blocks: [...baselineOf(arms.filter(isAsked)), ...blocksOf(posed, arms, runs)],
@@ -88,7 +93,9 @@ export const plan: PlanSuite<AgenticPlan> = async (settings) => {
     versions: {
       chromium,
       ...Object.fromEntries(running.map(({ id, version }) => [id, version])),
-      ...Object.fromEntries(lineup.players.map(({ agent, version }) => [agent, version])),
+      ...Object.fromEntries(
+        lineup.players.map(({ agent, version }) => [agent, version === UNKNOWN_VERSION ? null : version]),
+      ),
       ...packs,
     },
     config: {
@@ -125,13 +132,22 @@ function askedOf({
   return { id, set, shape, acts, live_site: live, prompt_text: canonicalPrompt(question) }
 }
 
-function armsOf(players: Player[], stacks: Probe[]): { arms: PlannedArm[] } & Pick<AgenticPlan, 'skipped_arms'> {
+function armsOf(
+  { players, mcpOnly }: Lineup,
+  stacks: Probe[],
+): { arms: PlannedArm[] } & Pick<AgenticPlan, 'skipped_arms'> {
   const arms: PlannedArm[] = []
   const skipped_arms: AgenticPlan['skipped_arms'] = []
-  for (const { agent, model, scripted } of players) {
+  for (const { agent, model, scripted, own } of players) {
+    if (own?.browser) {
+      arms.push({ agent, model, stack: null, scripted })
+      continue
+    }
     for (const probe of stacks.filter(({ skipped }) => !skipped)) {
-      const { id: stack, dialect } = probe
-      if (scripted && !dialect)
+      const { id: stack, dialect, kind } = probe
+      if (kind === 'cli' && mcpOnly.includes(agent))
+        skipped_arms.push({ agent, model, stack, reason: `${stack} is a command line, and ${agent} ${NEEDS_MCP}` })
+      else if (scripted && !dialect)
         skipped_arms.push({ agent, model, stack, reason: `${whyNoDialect(probe)}. ${NEEDS_DIALECT}` })
       else arms.push({ agent, model, stack, scripted })
     }
@@ -155,7 +171,7 @@ function blocksOf(posed: Posed[], arms: PlannedArm[], runs: number): Block[] {
 
 /** Each agent with a model gets the no-op prompt on every stack and on none, so that connecting costs a difference. */
 function baselineOf(arms: PlannedArm[]): Block[] {
-  const withModel = arms.filter(({ model }) => model !== null).map(armOf)
+  const withModel = arms.filter(({ model, stack }) => model !== null && stack !== null).map(armOf)
   const alone = new Map(withModel.map((arm) => [armTitle({ ...arm, stack: null }), { ...arm, stack: null }]))
   return withModel.length > 0
     ? [{ task: BASELINE, run: 1, truth: { rules: [] }, arms: [...alone.values(), ...withModel] }]

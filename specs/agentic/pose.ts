@@ -22,6 +22,8 @@ export interface Posed {
 interface Field {
   stacks: Probe[]
   hasModel: boolean
+  /** An agent runs under no stack, and so meets no stack's obstacle. */
+  hasOwnBrowser: boolean
 }
 
 /** A task that one stack cannot be asked stays for the others, whose figures must not depend on that rival. */
@@ -41,7 +43,7 @@ export async function pose(
         return obstacle ? [[stack.id, obstacle] as const] : []
       }),
     )
-    const [forAll] = obstacles.size === field.stacks.length ? obstacles.values() : []
+    const [forAll] = obstacles.size === field.stacks.length && !field.hasOwnBrowser ? obstacles.values() : []
     const reason = question.playbook || field.hasModel ? forAll : NO_PLAYBOOK
     if (reason) {
       skipped_tasks.push({ id: task.id, reason })

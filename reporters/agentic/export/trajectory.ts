@@ -61,7 +61,7 @@ export function trajectoryFiles(
         function: { name: tool.name, description: tool.description, parameters: tool.inputSchema },
       })),
     },
-    notes: NOTES,
+    notes: stack === null ? run.unseen : NOTES,
     steps: steps.map((step, index) => ({ step_id: index + 1, ...step })),
     final_metrics: {
       total_steps: steps.length,

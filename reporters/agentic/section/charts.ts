@@ -8,10 +8,10 @@ import { some } from '../../report/wording.ts'
 import { type ArmResults, type Player, tokensOf } from './players.ts'
 
 export function chartsOf(player: Player, document: AgenticDocument): Panel[] {
-  return [correctnessAgainstTokens(player), ...whereTokensGo(player, document)]
+  return player.ownBrowser ? [] : [correctnessAgainstTokens(player), ...whereTokensGo(player, document)]
 }
 
-export function timesOf({ title, arms }: Player): Panel[] {
+export function timesOf({ title, arms, ownBrowser }: Player): Panel[] {
   const contended = arms.some(({ runs }) => runs.some((run) => run.contended))
   const series = arms.flatMap(({ stack, runs }) =>
     sampled(
@@ -20,7 +20,7 @@ export function timesOf({ title, arms }: Player): Panel[] {
       stack,
     ),
   )
-  const note = `Correct runs, with the stack's own start.${contended ? ' Blocks ran side by side, so these times are contended.' : ''}`
+  const note = `Correct runs, with the ${ownBrowser ? 'browser' : 'stack'}'s own start.${contended ? ' Blocks ran side by side, so these times are contended.' : ''}`
   return series.length > 0
     ? [{ kind: 'distribution', title: `Time for a task: ${title}`, note, unit: 'ms', series }]
     : []
@@ -93,5 +93,7 @@ function cutTokens(run: RunDetail): number | null {
 }
 
 function textTokens({ result_tokens, result_image_tokens, text_tokens }: RunDetail): number {
-  return result_tokens === null || result_image_tokens === null ? text_tokens : result_tokens - result_image_tokens
+  return result_tokens === null || result_image_tokens === null
+    ? (text_tokens ?? 0)
+    : result_tokens - result_image_tokens
 }

@@ -67,7 +67,11 @@ function onCorrectness(player: Player): Finding[] {
   return [
     {
       text: `${subject(player)} was right in ${onEach(tallies)}.${verdict}`,
-      limit: [resolutionOf(player.comparisons), player.scripted ? SCRIPTED : 'It holds for this model and these tasks.']
+      limit: [
+        resolutionOf(player.comparisons),
+        player.scripted ? SCRIPTED : 'It holds for this model and these tasks.',
+        player.unseen,
+      ]
         .filter(Boolean)
         .join(' '),
     },
@@ -81,7 +85,10 @@ function onTokens(player: Player): Finding[] {
       task === null ? [] : { stack, task, result },
     )
     .sort((a, b) => a.task - b.task)
-    .map(({ stack, task, result }) => `${count(task)} on ${stack} (${count(result)} result tokens)`)
+    .map(
+      ({ stack, task, result }) =>
+        `${count(task)} on ${stack}${result === null ? '' : ` (${count(result)} result tokens)`}`,
+    )
   if (medians.length === 0) return []
   const savings = measured.flatMap((pair) =>
     ordered(pair, 'task_tokens').map(([low, high]) => {
@@ -103,7 +110,7 @@ function onTokens(player: Player): Finding[] {
         ...(measured.length > 0 ? [`Task by task, ${verdict}.`] : []),
         ...cacheOrderNote(player.arms),
       ].join(' '),
-      limit: `Task tokens are all that a model reads, with schemas and earlier results again on every turn, ${basis}. Stacks are paired over the tasks that both solved.`,
+      limit: `Task tokens are all that a model reads, with schemas and earlier results again on every turn, ${basis}.${player.ownBrowser ? '' : ' Stacks are paired over the tasks that both solved.'}`,
     },
   ]
 }

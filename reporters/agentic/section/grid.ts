@@ -106,7 +106,7 @@ function shorten({ steps, site, rules, ...run }: RunDetail): EmbeddedRun {
     truncated_results: run.truncated_results,
     rules,
     steps: steps.slice(0, MOST_STEPS),
-    total_steps: steps.length,
+    total_steps: run.tool_calls.transport === null ? null : steps.length,
     site: { ...site, actions: site.actions.slice(0, MOST_ACTIONS) },
     total_actions: site.actions.length,
     evidence: run.evidence,

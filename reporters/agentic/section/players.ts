@@ -1,5 +1,5 @@
 import type { RunDetail } from '../record.ts'
-import { playerTitle } from '../rows.ts'
+import { playerTitle, stackTitle } from '../rows.ts'
 import type { AgenticDocument } from '../schema.ts'
 import { graded } from '../tally.ts'
 import { describeInterval } from '../../statistics/wording.ts'
@@ -7,7 +7,9 @@ import { count } from '../../terminal.ts'
 import type { Figure } from '../../report/panels.ts'
 import { amount, faults, notMeasured, percent } from '../../report/figures.ts'
 
-export type ArmResults = AgenticDocument['summary'][number] & {
+export type ArmResults = Omit<AgenticDocument['summary'][number], 'stack'> & {
+  /** As it is shown. */
+  stack: string
   results: AgenticDocument['results']
   /** The graded ones. */
   runs: RunDetail[]
@@ -19,6 +21,9 @@ type Cost = 'task_tokens' | 'cached_task_tokens' | 'result_tokens' | 'payload_to
 export interface Player {
   title: string
   scripted: boolean
+  ownBrowser: boolean
+  /** What no witness saw of it, and why. */
+  unseen: string | null
   arms: ArmResults[]
   comparisons: AgenticDocument['comparisons']
   /** The costs that its file holds, the chief one first. */
@@ -28,15 +33,22 @@ export interface Player {
 /** Models first. Arms keep the order of the stacks, so that a stack has the same place in every chart. */
 export function playersOf({ summary, results, comparisons, stacks, harness }: AgenticDocument): Player[] {
   const byPlayer = Map.groupBy(results, playerTitle)
-  const place = ({ stack }: { stack: string }): number => stacks.findIndex(({ id }) => id === stack)
+  const place = ({ stack }: { stack: string | null }): number => stacks.findIndex(({ id }) => id === stack)
   return [...Map.groupBy(summary, playerTitle)].map(([title, arms]) => ({
     title,
     scripted: arms.some(({ scripted }) => scripted),
+    ownBrowser: arms.some(({ stack }) => stack === null),
+    unseen: arms[0]?.unseen ?? null,
     arms: arms
       .toSorted((a, b) => place(a) - place(b))
       .map((arm) => {
         const own = byPlayer.get(title)?.filter(({ stack }) => stack === arm.stack) ?? []
-        return { ...arm, results: own, runs: graded(own.flatMap(({ run_details }) => run_details)) }
+        return {
+          ...arm,
+          stack: stackTitle(arm),
+          results: own,
+          runs: graded(own.flatMap(({ run_details }) => run_details)),
+        }
       }),
     comparisons: comparisons.filter((comparison) => playerTitle(comparison) === title),
     costs:
@@ -57,8 +69,13 @@ export function correctness({ correct_rate, correct_interval, outcomes, graded_r
 /** A stack's own figure for a cost, wherever it is shown: the median of its correct runs, whatever its rivals did. */
 export function tokensOf(arm: ArmResults, metric: Cost): Figure {
   const tokens = arm[`${metric}_median_correct_runs`]
-  if (tokens === null) return notMeasured(arm.outcomes.correct > 0 ? 'not in this file' : 'no correct run')
+  if (tokens === null) return absent(arm)
   return amount(tokens, 'tokens', metric === 'task_tokens' && arm.model === null ? 'derived' : undefined)
+}
+
+/** In place of a median that the arm does not have. */
+export function absent({ outcomes, unseen }: ArmResults): Figure {
+  return notMeasured(outcomes.correct === 0 ? 'no correct run' : unseen ? 'not seen' : 'not in this file')
 }
 
 export function falseSuccess({ false_success_runs, runs }: ArmResults): Figure {

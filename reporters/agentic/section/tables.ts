@@ -1,6 +1,6 @@
 import { armTitle } from '../../../specs/agentic/plan-schema.ts'
 import { COMPARED, type Compared, shownQuantities } from '../pairing.ts'
-import { playerTitle } from '../rows.ts'
+import { playerTitle, stackTitle } from '../rows.ts'
 import type { AgenticDocument } from '../schema.ts'
 import { visionOf } from '../vision.ts'
 import type { Change } from '../../statistics/paired.ts'
@@ -8,7 +8,7 @@ import { describeChange } from '../../statistics/wording.ts'
 import { plural } from '../../terminal.ts'
 import type { Panel, Figure } from '../../report/panels.ts'
 import { amount, list, notMeasured, percent } from '../../report/figures.ts'
-import { type ArmResults, correctness, falseSuccess, type Player, tokensOf } from './players.ts'
+import { absent, type ArmResults, correctness, falseSuccess, type Player, tokensOf } from './players.ts'
 
 export function tablesOf(player: Player, { harness }: AgenticDocument): Panel[] {
   return [
@@ -30,7 +30,7 @@ export function projectionsOf({ projections }: AgenticDocument): Panel[] {
       note: projections.note,
       head: ['Stack', 'Per 1,000 runs', 'With a cache', 'Per correct run', 'With a cache', 'Time for a run'],
       rows: projections.arms.map(({ uncached, cached, seconds_per_run, ...arm }) => [
-        { text: arm.stack, note: `${playerTitle(arm)}, ${arm.token_basis} tokens` },
+        { text: stackTitle(arm), note: `${playerTitle(arm)}, ${arm.token_basis} tokens` },
         ...[uncached, cached].map((cost) => usd(cost?.usd_per_1000_runs)),
         ...[uncached, cached].map((cost) => usd(cost?.usd_per_correct_run)),
         amount(seconds_per_run && seconds_per_run * 1000, 'ms'),
@@ -53,8 +53,9 @@ export function notesOf({ harness, stacks }: AgenticDocument): Panel[] {
   return list('Notes on this run', items)
 }
 
-function standings({ title, scripted, arms, costs }: Player): Panel {
+function standings({ title, scripted, unseen, ownBrowser, arms, costs }: Player): Panel {
   const k = Math.min(...arms.map(({ pass_k }) => pass_k.length))
+  const seen = (arm: ArmResults, figure: Figure): Figure => (figure.value === null && unseen ? absent(arm) : figure)
   const columns: [string, (arm: ArmResults) => Figure][] = [
     ['Stack', ({ stack }) => ({ text: stack })],
     ['Correct', correctness],
@@ -63,13 +64,16 @@ function standings({ title, scripted, arms, costs }: Player): Panel {
     ['Gave up', ({ outcomes }) => amount(outcomes.gave_up, 'count')],
     ['Timed out or blocked', ({ outcomes }) => amount(outcomes.timeout + outcomes.blocked, 'count')],
     ...costs.map((cost): [string, (arm: ArmResults) => Figure] => [COMPARED[cost], (arm) => tokensOf(arm, cost)]),
-    ['Calls', (arm) => amount(arm.tool_calls_median_correct_runs, 'count')],
-    ['Images', ({ runs }) => amount(visionOf(runs).images_per_correct_run, 'count')],
+    ['Calls', (arm) => seen(arm, amount(arm.tool_calls_median_correct_runs, 'count'))],
+    ['Images', (arm) => seen(arm, amount(visionOf(arm.runs).images_per_correct_run, 'count'))],
     ['Time', (arm) => amount(arm.duration_ms_median_correct_runs, 'ms')],
   ]
   const passK = ({ pass_k }: ArmResults): Figure => ({ text: percent(pass_k[k - 1]?.rate), value: pass_k[k - 1]?.rate })
   if (!scripted)
-    columns.splice(-1, 0, ['Model tokens', (arm) => amount(arm.client_prompt_tokens_median_correct_runs, 'tokens')])
+    columns.splice(-1, 0, [
+      'Model tokens',
+      (arm) => seen(arm, amount(arm.client_prompt_tokens_median_correct_runs, 'tokens')),
+    ])
   if (arms.some(({ not_learned_runs }) => not_learned_runs))
     columns.splice(2, 0, ['Not learned', ({ not_learned_runs }) => amount(not_learned_runs, 'count')])
   if (arms.some(({ unsure_runs }) => unsure_runs))
@@ -78,7 +82,7 @@ function standings({ title, scripted, arms, costs }: Player): Panel {
   return {
     kind: 'table',
     title: `Results: ${title}`,
-    note: `${scripted ? 'A fixed playbook, not a model. ' : ''}CI is the 95% interval. Calls, tokens and time are medians, and images a mean, over each stack's own correct runs: compare stacks in the paired table.`,
+    note: `${scripted ? 'A fixed playbook, not a model. ' : ''}CI is the 95% interval. Calls, tokens and time are medians, and images a mean, over ${ownBrowser ? 'its correct runs' : "each stack's own correct runs: compare stacks in the paired table"}.${unseen ? ` ${unseen}` : ''}`,
     head: columns.map(([label]) => label),
     rows: arms
       .toSorted((a, b) => (b.correct_rate ?? -1) - (a.correct_rate ?? -1))

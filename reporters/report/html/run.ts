@@ -14,11 +14,9 @@ export function runsOf({ runs, outcomes }: Square): Markup {
 function run(own: EmbeddedRun): Markup {
   const { outcome, outcome_reason, outcome_detail, site } = own
   const facts = [
-    plural(own.total_steps, 'call'),
+    own.total_steps === null ? 'calls not seen' : plural(own.total_steps, 'call'),
     ...(own.task_tokens === null ? [] : [plural(own.task_tokens, 'task token')]),
-    own.result_tokens === null
-      ? plural(own.payload_total_tokens, 'payload token')
-      : plural(own.result_tokens, 'result token'),
+    ...resultSize(own),
     duration(own.duration_ms),
     ...(own.truncated_results ? [`${plural(own.truncated_results, 'result')} cut`] : []),
   ]
@@ -32,7 +30,12 @@ ${own.unsure ? html`<p class="note">The grader is unsure of this reply: ${own.un
 <h3>What the site saw</h3><p class="note">${plural(site.requests, 'request')} and ${plural(own.total_actions, 'action')}.${shownOf(site.actions.length, own.total_actions)}</p>
 <ul class="actions">${site.actions.map(action)}</ul>
 <h3>Steps</h3><ol class="steps">${own.steps.map(step)}</ol>
-<p class="note">${shownOf(own.steps.length, own.total_steps)} Evidence: <code>${own.evidence}</code></p></details>`
+<p class="note">${own.total_steps === null ? 'None was seen, as the agent brings its own browser.' : shownOf(own.steps.length, own.total_steps)} Evidence: <code>${own.evidence}</code></p></details>`
+}
+
+function resultSize({ result_tokens, payload_total_tokens }: EmbeddedRun): string[] {
+  if (result_tokens !== null) return [plural(result_tokens, 'result token')]
+  return payload_total_tokens === null ? [] : [plural(payload_total_tokens, 'payload token')]
 }
 
 function rule({ rule: text, held, expected, got }: EmbeddedRun['rules'][number]): Markup {

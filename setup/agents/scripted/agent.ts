@@ -13,7 +13,13 @@ export const scripted: Agent = scriptedAgent('scripted', {})
 export const scriptedPerField: Agent = scriptedAgent('scripted-per-field', { perField: true })
 
 function scriptedAgent(id: string, options: DriverOptions): Agent {
-  return { id, protocol: null, install: async () => describeBuild().version, run: (job) => run(job, options) }
+  return {
+    id,
+    decides: 'playbook',
+    protocol: null,
+    install: async () => describeBuild().version,
+    run: (job) => run(job, options),
+  }
 }
 
 /** Plays the playbook as an MCP client. Each call counts as one turn, and so does the answer. */

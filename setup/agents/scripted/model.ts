@@ -1,6 +1,6 @@
 import { Stuck } from '../../../fixtures/playbook/stuck.ts'
 import { messageOf } from '../../base/usage-error.ts'
-import { isOfferedAs, resultsIn, TOOL_PREFIX, unwrap } from '../../witnesses/gateway/delivery.ts'
+import { isOfferedAs, resultsIn, textInJson, TOOL_PREFIX, unwrap } from '../../witnesses/gateway/delivery.ts'
 import type { ModelRequest, ModelResponse } from '../../witnesses/gateway/endpoint.ts'
 import { objectsOf } from '../../base/loose-json.ts'
 import type { OfferedTool, ToolResult } from '../../witnesses/gateway/protocols/protocol.ts'
@@ -76,7 +76,7 @@ export class ScriptedModel {
     this.#move.resolve({ name, args })
     const result = await this.#result.promise
     if (!result) throw new Stuck(`the agent gave no result for ${name}`)
-    const text = unwrap(result)
+    const text = textInJson(unwrap(result))
     const calls = this.#job.tapped?.()
     if (calls?.length === this.#callsTapped) throw new Stuck(`the agent did not send ${name}: ${text.slice(0, 300)}`)
     this.#callsTapped = calls?.length ?? 0

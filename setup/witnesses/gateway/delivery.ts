@@ -1,17 +1,21 @@
 import { sha256 } from '../../base/hash.ts'
-import { type Json, objectsOf, parseJson, textsOf } from '../../base/loose-json.ts'
+import { type Json, objectOf, objectsOf, parseJson, textsOf } from '../../base/loose-json.ts'
 import type { Protocol, ToolResult } from './protocols/protocol.ts'
 
 /** The name under which every agent knows the stack, so that no model sees a vendor's. */
 export const SERVER_NAME = 'browser'
 export const TOOL_PREFIX = `mcp__${SERVER_NAME}__`
+/** The ways in which agents and their SDKs say whose tool it is. */
+const PREFIXES = [TOOL_PREFIX, `${SERVER_NAME}_`, `${SERVER_NAME}__`, `mcp_${SERVER_NAME}_`, `mcp_${SERVER_NAME}__`]
 
 /** OpenAI refuses a request in which a tool has a longer name. */
 export const MAX_NAME_LENGTH = 64
 
 /** Whether an agent offers the stack's tool under this name. Agents add a prefix, and replace punctuation. */
 export function isOfferedAs(tool: string, offered: string): boolean {
-  return [tool, TOOL_PREFIX + tool, shortName(tool)].some((name) => plain(name) === plain(offered))
+  return [tool, ...PREFIXES.map((prefix) => prefix + tool), shortName(tool)].some(
+    (name) => plain(name) === plain(offered),
+  )
 }
 
 /** The name itself if it fits, and otherwise its start and a hash that keeps it apart from others. */
@@ -32,6 +36,13 @@ export function resultsIn(protocol: Protocol, messages: Json[]): ToolResult[] {
     if (item.kind === 'image') results.at(-1)?.images.push(item.data)
   }
   return results
+}
+
+/** The text in a result that an SDK passed on as JSON: one block, a list of them, or the whole answer to the call. */
+export function textInJson(text: string): string {
+  const parsed = /^[[{]/.test(text) ? parseJson(text) : undefined
+  const blocks = objectsOf([objectOf(parsed).content ?? parsed].flat()).filter(({ type }) => type === 'text')
+  return blocks.length > 0 ? textsOf(blocks).join('\n') : text
 }
 
 /** A result's text without the agent's wrapping: Codex's line about time, and the JSON in which older releases put it. */

@@ -15,6 +15,7 @@ import { protocols } from './protocols/table.ts'
 import { GatewayRecord, type RecordLine, type Turn } from './record.ts'
 import { encodeRequest, RequestReader } from './request-bytes.ts'
 import { formatEvent, readStream } from './stream.ts'
+import { asStream, wholeReply } from './whole-reply.ts'
 
 const PASSED_HEADERS = ['anthropic-version', 'anthropic-beta', 'user-agent']
 
@@ -31,6 +32,8 @@ export interface GatewayOptions {
   changes?: string[]
   /** The stack's own names for its tools. */
   toolNames?: string[]
+  /** A request that asks for no stream is a turn too. */
+  wholeReplies?: boolean
   /** By `now()`. Times in the record count from here. */
   startedAt?: number
 }
@@ -93,8 +96,9 @@ class Relay {
 
     const serve = async (): Promise<void> => {
       const body = await this.#reader.read(request)
-      // An agent asks without a stream only for its own housekeeping, such as counting tokens, which is not a turn.
-      if (!isJson(body) || body.stream !== true) return refuse(response, 400, 'The gateway serves streams only.')
+      // A built-in agent asks without a stream only for its own housekeeping, such as counting tokens, which is not a turn.
+      if (!isJson(body) || !(body.stream === true || this.#options.wholeReplies))
+        return refuse(response, 400, 'The gateway serves streams only.')
       this.#checkLimits()
       if (!this.stop) await this.#relay({ protocol, body, request, response, arrivedAt, signal: gone.signal })
       if (this.stop) refuse(response, 400, 'wirebench has ended this cell.')
@@ -120,12 +124,13 @@ class Relay {
   async #relay({ protocol, body, request, response, arrivedAt, signal }: Exchange): Promise<void> {
     const { model, budget, startedAt = 0, flatten: mode = 'namespace', changes = [] } = this.#options
     const since = (time: number): number => roundMs(time - startedAt)
-    const { request: flat, restore } = flatten(body, mode)
+    const { request: flat, restore } = flatten(this.#options.wholeReplies ? asStream(protocol, body) : body, mode)
     const sent = adjust({ ...protocol.simplify(this.#handBack(protocol, flat)), ...this.#overrides(protocol) }, changes)
     const headers = Object.fromEntries(
       PASSED_HEADERS.flatMap((name) => (request.headers[name] ? [[name, String(request.headers[name])]] : [])),
     )
     const reply = emptyReply()
+    const gathered: Json[] | undefined = body.stream === true ? undefined : []
     const seen: Pick<Turn, 'first_byte' | 'status' | 'retry_after_ms'> = {
       first_byte: null,
       status: null,
@@ -136,7 +141,8 @@ class Relay {
     try {
       const answer = await model({ protocol, body: sent, headers, signal })
       seen.status = answer.status
-      if (answer.status === 200) response.writeHead(200, { 'content-type': 'text/event-stream' })
+      const streams = answer.status === 200 && !gathered
+      if (streams) response.writeHead(200, { 'content-type': 'text/event-stream' })
       await readStream(protocol, answer, reply, (events) => {
         seen.first_byte ??= since(now())
         this.heardAt = now()
@@ -144,7 +150,8 @@ class Relay {
           const event = json && restore(json)
           return formatEvent({ name, data: event === json ? data : JSON.stringify(event) })
         })
-        if (answer.status === 200) response.write(restored.join(''))
+        if (streams) response.write(restored.join(''))
+        gathered?.push(...events.flatMap(({ json }): Json[] => (json ? [restore(json)] : [])))
       })
       if (reply.error !== null) seen.retry_after_ms = retryAfterMs(answer.headers, reply.error)
     } catch (error) {
@@ -157,6 +164,7 @@ class Relay {
     for (const { id, extra } of reply.calls) if (extra) this.#extras.set(id, extra)
     const stop = reply.error === null ? stopAfter(reply.finish) : stopFor(reply.error, this.#toolsIn(protocol, sent))
     if (stop) this.#halt(stop)
+    else if (gathered) sendJson(response, 200, wholeReply[protocol.id](gathered, reply))
     else response.end()
     if (seen.status === 200) budget?.charge(reply.usage ?? roughUsage(protocol, sent))
     // Recording takes time in proportion to the conversation. So the agent's bytes leave first, and an agent in this
@@ -207,8 +215,11 @@ interface Exchange {
 /** The server's own words never reach the agent, as an error may quote the token. */
 function refuse(response: ServerResponse, status: number, message: string): void {
   if (response.headersSent) return void response.destroy()
-  const body = JSON.stringify({ type: 'error', error: { type: 'invalid_request_error', message } })
-  response.writeHead(status, { 'content-type': 'application/json' }).end(body)
+  sendJson(response, status, { type: 'error', error: { type: 'invalid_request_error', message } })
+}
+
+function sendJson(response: ServerResponse, status: number, body: Json): void {
+  response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(body))
 }
 
 /** llama.cpp calls a Responses reply complete even if its limit cut it, which would grade Codex's half answer. */

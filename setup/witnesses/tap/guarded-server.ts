@@ -30,8 +30,9 @@ export async function startGuardedServer(handle: RequestListener): Promise<Guard
   }
 }
 
-function carries(request: IncomingMessage, token: string): boolean {
-  const given = Buffer.from(request.headers.authorization ?? '')
+function carries({ headers }: IncomingMessage, token: string): boolean {
+  // Anthropic's SDKs send an API key in a header of its own.
+  const given = Buffer.from(headers.authorization ?? `Bearer ${String(headers['x-api-key'])}`)
   const wanted = Buffer.from(`Bearer ${token}`)
   return given.length === wanted.length && timingSafeEqual(given, wanted)
 }

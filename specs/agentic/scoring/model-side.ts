@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util'
 import type { RunDetail } from '../../../reporters/agentic/record.ts'
 import type { CountTokens } from '../../../setup/evidence/tokens.ts'
-import { resultsIn, unwrap } from '../../../setup/witnesses/gateway/delivery.ts'
+import { resultsIn, textInJson, unwrap } from '../../../setup/witnesses/gateway/delivery.ts'
 import { parseJson } from '../../../setup/base/loose-json.ts'
 import { protocols } from '../../../setup/witnesses/gateway/protocols/table.ts'
 import type { RecordedTurn } from '../../../setup/witnesses/gateway/record.ts'
@@ -10,6 +10,17 @@ import type { Call } from '../../../setup/witnesses/tap/conversation.ts'
 import { total } from './payload.ts'
 
 type Span = [start: number, end: number]
+
+/** A user's agent may drop or rewrite earlier messages, so what is new in a request need not lie beyond the one before. */
+export function withRewrites(turns: RecordedTurn[]): RecordedTurn[] {
+  return turns.map((turn, index) => {
+    const before = new Set(turns[index - 1]?.messages)
+    const changed = turn.messages.findIndex((message) => !before.has(message))
+    return changed < 0 || turn.news.length > turn.messages.length - changed
+      ? turn
+      : { ...turn, news: turn.messages.slice(changed) }
+  })
+}
 
 /** The text of every tool result, as the model got it. */
 export function deliveredTexts(turns: RecordedTurn[]): string[] {
@@ -27,7 +38,7 @@ export function truncatedResults(calls: Call[], turns: RecordedTurn[]): number {
     const isWhole = (text: string): boolean =>
       texts.every((block) => holds(text, block)) ||
       (structured !== null && isDeepStrictEqual(parseJson(text), parseJson(structured)))
-    return texts.length > 0 && !delivered.some(isWhole)
+    return texts.length > 0 && !delivered.some((text) => isWhole(text) || isWhole(textInJson(text)))
   }).length
 }
 
@@ -42,20 +53,21 @@ export function clientTokens(turns: RecordedTurn[]): RunDetail['client_tokens'] 
 
 /** Whether the server ever counted under half of the plain text that it was sent. No tokenizer differs that much. */
 export function contextCut(turns: RecordedTurn[], countTokens: CountTokens): boolean | null {
-  const [first] = turns
-  if (!first || !clientTokens(turns)) return null
-  const protocol = protocols[first.protocol]
-  const size = (texts: string[]): number => total(texts, (text) => countTokens(text).tokens)
-  let sent = size([...protocol.preamble(first.fields), ...protocol.tools(first.fields).map((tool) => tool.description)])
-  return turns.some(({ news, reply: { usage, finish } }) => {
-    const items = news.flatMap((message) => protocol.items(message))
-    // A template may drop the model's own earlier reasoning.
-    sent += size(
-      items.flatMap((item) =>
+  if (!clientTokens(turns)) return null
+  const sizes = new Map<string, number>()
+  const size = (text: string): number => sizes.get(text) ?? sizes.set(text, countTokens(text).tokens).get(text) ?? 0
+  return turns.some(({ protocol: id, fields, messages, reply: { usage, finish } }) => {
+    const protocol = protocols[id]
+    const items = messages.flatMap((message) => protocol.items(message))
+    const sent = [
+      ...protocol.preamble(fields),
+      ...protocol.tools(fields).map((tool) => tool.description),
+      // A template may drop the model's own earlier reasoning.
+      ...items.flatMap((item) =>
         item.kind === 'result' ? item.texts : item.kind === 'text' && item.role !== 'assistant' ? item.text : [],
       ),
-    )
-    return finish !== null && usage !== null && usage.input + usage.cached < sent / 2
+    ]
+    return finish !== null && usage !== null && usage.input + usage.cached < total(sent, size) / 2
   })
 }
 

@@ -2,7 +2,7 @@ import type { SiteEvent } from '../../../fixtures/site.ts'
 import type { Rule } from '../../../fixtures/tasks/rules.ts'
 import type { Truth } from '../../../fixtures/tasks/task.ts'
 import type { RunDetail, Step } from '../../../reporters/agentic/record.ts'
-import { type AgenticPlan, BASELINE, type Cell, promptOf } from '../plan-schema.ts'
+import { type AgenticPlan, BASELINE, type Cell, playerOf, promptOf } from '../plan-schema.ts'
 import type { StoredCell } from '../../../setup/evidence/cell-folder.ts'
 import { sha256 } from '../../../setup/base/hash.ts'
 import { timelineSchema, usageOf } from '../../../setup/evidence/timeline.ts'
@@ -12,13 +12,14 @@ import { readConversation } from '../../../setup/witnesses/tap/conversation.ts'
 import type { Frame } from '../../../setup/witnesses/tap/frames.ts'
 import { cellFileSchema } from '../cell-file.ts'
 import { type Facts, type Grade, grade } from './grade.ts'
-import { clientTokens, contextCut, deliveredTexts, timeSplit, truncatedResults } from './model-side.ts'
+import { clientTokens, contextCut, deliveredTexts, timeSplit, truncatedResults, withRewrites } from './model-side.ts'
 import { countPayload, mentions, total } from './payload.ts'
 import { countHanded } from './result-tokens.ts'
 import { holdsAnswer } from './shown.ts'
 import { stopsOf } from './stops.ts'
 import { derivedTokens, gatewayTokens } from './task-tokens.ts'
 import { toolsOffered, unfairOffer } from './tools-offered.ts'
+import { withoutUnseen } from './unseen.ts'
 
 const MAX_SITE_ACTIONS = 50
 
@@ -46,18 +47,23 @@ export async function scoreCell(
   const frames = stored.lines<Frame>('tap.jsonl')
   const conversation = readConversation(frames)
   const { calls } = conversation
-  const turns = readRecord(stored.lines<RecordLine>('gateway.jsonl'))
+  const player = playerOf(plan, cell)
+  const recorded = readRecord(stored.lines<RecordLine>('gateway.jsonl'))
+  const turns = player?.own ? withRewrites(recorded) : recorded
   const stack = plan.stacks.find(({ id }) => id === cell.stack)
-  const tools_offered = toolsOffered(turns, stack?.tools_catalog ?? [], conversation.tools)
+  const tools_offered = player?.own?.browser
+    ? null
+    : toolsOffered(turns, stack?.tools_catalog ?? [], conversation.tools)
   const hasWeights = plan.players.some(({ model, scripted }) => model === cell.model && !scripted)
   const testimony = {
     cell,
     scripted: !hasWeights,
+    isOwn: player?.own !== undefined,
     file,
     frames,
     conversation,
     events,
-    unfairOffer: unfairOffer(tools_offered),
+    unfairOffer: unfairOffer(tools_offered, player?.own?.tools),
   }
   const { stops, unread } = stopsOf(testimony, scoring)
 
@@ -78,6 +84,7 @@ export async function scoreCell(
     outcome_reason: verdict.reason,
     outcome_detail: verdict.detail,
     unsure: verdict.unsure,
+    unseen: null,
     completed: 'value' in verdict.reading,
     correct: verdict.outcome === 'correct',
     wrong_answer: verdict.outcome === 'wrong',
@@ -126,7 +133,7 @@ export async function scoreCell(
     evidence: stored.path,
     evidence_sha256: stored.sha256,
   }
-  return { rules: truth.rules, grade: verdict, record, stored, turns, events }
+  return { rules: truth.rules, grade: verdict, record: withoutUnseen(record, player), stored, turns, events }
 }
 
 /** On a task that acts, any answer claims success. It is false unless the site saw exactly what was asked for. */

@@ -1,19 +1,22 @@
 import { scoredFailureOf } from '../../../setup/witnesses/tap/failure.ts'
 import { describeUnread, unreadIn } from '../../../setup/witnesses/tap/unread.ts'
 import type { Stop } from '../../../setup/witnesses/stop.ts'
-import { disagreementIn } from './witnesses.ts'
+import { bypassIn, disagreementIn } from './witnesses.ts'
 import type { Testimony } from './testimony.ts'
 
 /** Why the cell cannot be graded on its answer alone, if so, and how many messages the tap could not read. */
 export function stopsOf(testimony: Testimony, scoring: number): { stops: Stop[]; unread: number } {
   const unread = unreadIn(testimony.frames)
   const stops = endingsOf(testimony, scoring)
+  if (testimony.isOwn && testimony.cell.stack !== null) stops.push(...[bypassIn(testimony) ?? []].flat())
   // A model's cell cannot be had again by running it again, so it keeps its outcome and the run fails a gate.
   if (scoring === 1 || !testimony.scripted) return { stops, unread: unread.length }
   const doubt: Stop | null =
     unread.length > 0
       ? { outcome: 'harness_error', reason: 'unread_message', detail: describeUnread(unread) }
-      : disagreementIn(testimony)
+      : testimony.isOwn
+        ? null
+        : disagreementIn(testimony)
   return { stops: doubt ? [...stops, doubt] : stops, unread: unread.length }
 }
 

@@ -10,6 +10,8 @@ export interface Testimony {
   cell: Cell
   /** A playbook decided, with or without an agent in between. */
   scripted: boolean
+  /** The agent is a user's, and gives no account of its calls. */
+  isOwn: boolean
   file: CellFile
   frames: Frame[]
   conversation: Conversation

@@ -24,9 +24,9 @@ export function toolsOffered(turns: RecordedTurn[], catalogue: Json[], listed: J
   return { stack: planned.length - missing.length, missing, other }
 }
 
-/** Such a cell measured something else than its stack. */
-export function unfairOffer(offered: Offered): Stop | null {
-  const foreign = offered?.other.filter((name) => !HARMLESS.test(name)) ?? []
+/** Such a cell measured something else than its stack. `ownTools` are those that a user's agent has declared. */
+export function unfairOffer(offered: Offered, ownTools?: string[]): Stop | null {
+  const foreign = offered?.other.filter((name) => !HARMLESS.test(name) && !ownTools?.includes(name)) ?? []
   const stop = (reason: string, problem: string, tools: string[]): Stop => ({
     outcome: 'harness_error',
     reason,
@@ -34,7 +34,8 @@ export function unfairOffer(offered: Offered): Stop | null {
   })
   if (offered?.missing.length)
     return stop('tools_missing', "the model was not offered these of the stack's tools", offered.missing)
+  const fix = ownTools ? " (list those that cannot reach the web in the agent's ownTools)" : ''
   return foreign.length > 0
-    ? stop('other_tools', "the model was offered tools that are not the stack's", foreign)
+    ? stop('other_tools', `the model was offered tools that are not the stack's${fix}`, foreign)
     : null
 }

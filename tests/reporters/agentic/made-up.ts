@@ -1,6 +1,6 @@
 // Made-up runs, for tests of what is derived from records. A field that a test does not name is blank.
 import { publish } from '../../../reporters/agentic/publish.ts'
-import { runDetailSchema } from '../../../reporters/agentic/record.ts'
+import { payloadSchema, runDetailSchema } from '../../../reporters/agentic/record.ts'
 import { agenticPlanSchema, BASELINE, cellsOf } from '../../../specs/agentic/plan-schema.ts'
 import { describeMachine } from '../../../setup/evidence/environment.ts'
 import { sha256 } from '../../../setup/base/hash.ts'
@@ -13,6 +13,14 @@ export function blank(schema) {
   if (type === 'enum') return Object.values(entries)[0]
   if (type === 'literal') return values[0]
   return { nullable: null, number: 0, string: '', boolean: false, array: [], record: {} }[type]
+}
+
+/** These are null only where no tap stood. */
+const NOTHING_AT_THE_TAP = {
+  ...Object.fromEntries(Object.entries(payloadSchema.shape).map(([key, field]) => [key, blank(field.unwrap())])),
+  image_token_share: null,
+  client_meta_calls: 0,
+  reread_input_tokens: 0,
 }
 
 /** One cell for each task of a stack. `fieldsOf` takes the task's index and the run's. */
@@ -89,6 +97,7 @@ const BLANK_RECORD = blank(runDetailSchema)
 function recordOf(task, run, { outcome = 'correct', calls = 4, tokens = 1000, ...fields }) {
   return {
     ...BLANK_RECORD,
+    ...NOTHING_AT_THE_TAP,
     run,
     outcome,
     correct: outcome === 'correct',

@@ -29,6 +29,7 @@ export const messages: Protocol = {
       if (block.type === 'text') return [{ kind: 'text', role: stringOf(role), text: stringOf(block.text) }]
       if (block.type === 'tool_use')
         return [{ kind: 'call', name: stringOf(block.name), arguments: JSON.stringify(block.input ?? {}) }]
+      if (block.type === 'image') return [{ kind: 'image', data: stringOf(objectOf(block.source).data) }]
       if (block.type !== 'tool_result') return []
       const images = objectsOf(block.content).flatMap(({ source }) => stringOf(objectOf(source).data) || [])
       return [{ kind: 'result', texts: textsOf(block.content), images, isError: block.is_error === true }]

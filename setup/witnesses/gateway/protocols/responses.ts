@@ -39,10 +39,13 @@ export const responses: Protocol = {
     })),
   items({ type, role, content, output, name, arguments: args }): Item[] {
     if (type === 'function_call') return [{ kind: 'call', name: stringOf(name), arguments: stringOf(args) }]
-    if (type !== 'function_call_output')
-      return role ? textsOf(content).map((text) => ({ kind: 'text', role: stringOf(role), text })) : []
-    const images = objectsOf(output).flatMap(({ image_url }) => base64Of(image_url) || [])
-    return [{ kind: 'result', texts: textsOf(output), images, isError: false }]
+    const images = objectsOf(output ?? content).flatMap(({ image_url }) => base64Of(image_url) || [])
+    if (type === 'function_call_output') return [{ kind: 'result', texts: textsOf(output), images, isError: false }]
+    const texts = role ? textsOf(content) : []
+    return [
+      ...texts.map((text): Item => ({ kind: 'text', role: stringOf(role), text })),
+      ...images.map((data): Item => ({ kind: 'image', data })),
+    ]
   },
   owns: ({ type }) => stringOf(type).startsWith('response.'),
   mender,

@@ -34,7 +34,10 @@ test('a server whose count stops growing seems to cut the context', () => {
   const page = 'word '.repeat(3000)
   const counted = (...inputs) =>
     contextCut(
-      inputs.map((input, index) => turn(index, [page], input)),
+      inputs.map((input, index) => ({
+        ...turn(index, [], input),
+        messages: turn(0, Array(index + 1).fill(page)).news,
+      })),
       countTokens,
     )
   expect([counted(3100, 6200, 9300), counted(3100, 4096, 4096), counted(0)]).toEqual([false, true, null])
