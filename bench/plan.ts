@@ -15,6 +15,7 @@ import type { PlanSuite } from '../specs/run/suite.ts'
 import { withFixtureServer } from '../setup/config/fixture-server.ts'
 import { resumedProbe } from '../setup/config/planned-stacks.ts'
 import { NO_DIALECT } from '../setup/dialects/open.ts'
+import { pins } from '../specs/run/pins.ts'
 import { cellsOf, type Entrant } from './cells.ts'
 import { DEFAULT_BROWSERS, targetOf } from './rig.ts'
 
@@ -72,6 +73,7 @@ export const plan: PlanSuite<BenchPlan> = async (settings) => {
     versions,
     config: {
       ...common,
+      ...pins('bench', { stacks: probes, isPlayed: true, scripts: {} }, settings),
       seed: settings.seed,
       session_tasks: settings.sessionTasks,
       idle_seconds: settings.footprintIdle,

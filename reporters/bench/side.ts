@@ -1,6 +1,7 @@
 import { wholeSession } from './peak.ts'
 import { type ArmTimings, type Benchmark, benchmarkSchema } from './schema.ts'
 import { readPublished } from '../published.ts'
+import { pinsSchema } from '../compare/pins.ts'
 import { type ComparedArm, cost, type SideOf } from '../compare/side.ts'
 
 type Arm = Benchmark['arms'][number]
@@ -20,7 +21,7 @@ export const sideOf: SideOf = (outputDir, file) => {
 }
 
 function armOf(
-  { lifecycle, stacks, footprint, concurrency, headful }: Benchmark,
+  { harness, lifecycle, stacks, footprint, concurrency, headful }: Benchmark,
   { kind, id, version }: Arm,
 ): ComparedArm {
   // The label keeps a headful measurement from being paired with a headless one.
@@ -41,8 +42,14 @@ function armOf(
       runs: (succeeded ?? 0) + (failed ?? 0),
     })),
   ]
+  const pinned = [harness, concurrency.harness].map(
+    ({ run_config }) => pinsSchema.safeParse(run_config.pins).data?.stacks[id],
+  )
+  const [first] = pinned
+  const hashes = new Set(pinned.flatMap((part) => part?.dialect_code_sha256 ?? []))
   return {
     kind,
+    ...(kind === 'stack' && first && { dialect: { id: first.dialect, sha256: [...hashes].join() } }),
     names: [id],
     version,
     steady: false,

@@ -10,6 +10,7 @@ import { warn } from '../base/warn.ts'
 import { atVersion } from '../process/npm-package.ts'
 import { type Additions, addSecretsOf, amend, mapTexts } from '../stacks/launch.ts'
 import { withoutNpx } from './npx.ts'
+import { closingContexts } from '../stacks/owl.ts'
 import { profileFor } from '../stacks/saved-login.ts'
 import type { LaunchContext, StackDefinition } from '../stacks/stack.ts'
 import type { Launch } from '../witnesses/tap/connection.ts'
@@ -70,6 +71,7 @@ export function ownStack(source: StackSource, base: OwnStack | undefined, settin
     return spec ? { command: context.bin, env: { CHROME_BIN: context.chromium } } : { url: '' }
   }
   return {
+    closingCalls: base ? undefined : closingContexts,
     ...base,
     id,
     kind: entry.kind ?? base?.kind,

@@ -46,6 +46,8 @@ export interface Verbs {
   press?(key: string): Promise<Snapshot | void>
   /** Down, or up if negative, by steps of any fixed size. */
   scroll?(node: PageNode, steps: number): Promise<Snapshot | void>
+  /** Only where a look gives references to what is on the screen alone. Down, or up if negative. */
+  scrollPage?(screens: number): Promise<Snapshot | void>
   hover?(node: PageNode): Promise<Snapshot | void>
   drag?(from: PageNode, to: PageNode): Promise<Snapshot | void>
   /** `file` is relative to the server's working folder. */

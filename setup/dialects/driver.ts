@@ -5,6 +5,7 @@ import { Stuck } from '../../fixtures/playbook/stuck.ts'
 import { type PageNode, type Query, type Snapshot, View } from '../../fixtures/playbook/view.ts'
 import { literally } from '../../fixtures/playbook/wording.ts'
 import type { FieldEntry, Verbs } from './dialect.ts'
+import { scrollTo } from './scroll-to.ts'
 import { ToolFailure, Unsupported } from './session.ts'
 
 /** For a stack that cannot wait by itself: about ten seconds in all. */
@@ -72,13 +73,14 @@ export class Driver implements Page {
   }
 
   async fill(values: FormValues | [Target, string | boolean][]): Promise<void> {
-    if (!this.#options.perField) return this.#fillAtOnce(values)
+    // Scrolling to one field may take away the reference of another.
+    if (!this.#options.perField && !this.#verbs.scrollPage) return this.#fillAtOnce(values)
     const fields = Array.isArray(values)
       ? values.map((pair) => [pair])
       : Object.entries(values).map((pair) => Object.fromEntries([pair]))
     for (const field of fields) {
       await this.#fillAtOnce(field)
-      await this.#lookAtControls()
+      if (this.#options.perField) await this.#lookAtControls()
     }
   }
 
@@ -160,12 +162,22 @@ export class Driver implements Page {
   }
 
   async #locate(target: Target): Promise<PageNode> {
-    const node = 'depth' in target ? target : await this.#find(target)
+    const node = (await this.#scrollTo(target)) ?? ('depth' in target ? target : await this.#find(target))
     // Some stacks give plain text no reference of its own.
     const handle = node.ref || node.role !== 'text' ? node : this.#references?.parentOf(node)
     if (!handle?.ref)
       throw new Stuck(`the stack gave no reference for the ${node.role} "${node.name}"`, { wanted: node.name })
     return handle
+  }
+
+  async #scrollTo(target: Target): Promise<PageNode | undefined> {
+    const { scrollPage } = this.#verbs
+    if (!scrollPage || ('depth' in target && target.ref)) return undefined
+    const query = 'depth' in target ? { name: target.name } : target
+    return scrollTo(query, this.#references ?? (await this.read()), async (screens) => {
+      this.#saw(await scrollPage(screens))
+      return this.read()
+    })
   }
 
   async #find(query: Query): Promise<PageNode> {

@@ -6,6 +6,8 @@ import type { Stop } from '../witnesses/stop.ts'
 import type { Playbook } from '../../fixtures/playbook/page.ts'
 import { Driver, type DriverOptions } from './driver.ts'
 
+const NOT_LEARNED = { outcome: 'harness_error', reason: 'not_learned' } as const
+
 /** What the scripted agents and the scripted model play. */
 export interface Script {
   url: string
@@ -26,12 +28,12 @@ export async function play(
     await page.open(url)
     const reply = `ANSWER: ${await playbook(page)}`
     await verbs.sendHeld?.()
-    return { reply, stop: null }
+    return { reply, stop: blame?.makeshift ? { ...NOT_LEARNED, detail: blame.makeshift, if_wrong: true } : null }
   } catch (error) {
     if (!(error instanceof Stuck || error instanceof Unsupported)) throw error
     // The stop keeps a playbook that merely failed from passing a task whose right answer is to decline.
     const why = blame?.isOurs(error)
-      ? ({ outcome: 'harness_error', reason: 'not_learned' } as const)
+      ? NOT_LEARNED
       : error instanceof Stuck
         ? ({ outcome: 'gave_up', reason: 'playbook_stuck' } as const)
         : ({ outcome: 'blocked', reason: 'unsupported' } as const)

@@ -15,8 +15,17 @@ export interface Lesson {
   learning: Learning | null
 }
 
-/** Learns a stack's dialect, on a start of the stack that nothing else uses. */
-export async function calibrate(stack: Stack, server: FixtureServer): Promise<Lesson> {
+const lessons = new WeakMap<object, Map<string, Lesson>>()
+
+/** Learns a stack's dialect once for these settings, so that the suites of one command drive it alike. */
+export async function calibrate(stack: Stack, server: FixtureServer, settings: object): Promise<Lesson> {
+  const known = lessons.get(settings) ?? new Map<string, Lesson>()
+  const lesson = known.get(stack.id) ?? (await learnOnOwnStart(stack, server))
+  lessons.set(settings, known.set(stack.id, lesson))
+  return lesson
+}
+
+async function learnOnOwnStart(stack: Stack, server: FixtureServer): Promise<Lesson> {
   const { learnDialect } = await import('../dialects/learning/learn.ts')
   return withScope((scope) => {
     const uploads = { files: { [FILE]: 'do re mi' }, byFullPath: true }

@@ -1,3 +1,4 @@
+import type { MadeCall } from '../dialects/open.ts'
 import type { StackFactory } from './stack.ts'
 
 export interface OwlOptions {
@@ -35,15 +36,7 @@ export const owl: StackFactory<OwlOptions> = ({
             env: { OWL_API_ENDPOINT: address ?? '', OWL_API_TOKEN: owlToken ?? '', OWL_MCP_PROFILE: owlMcpProfile },
           }
         : { url: address ?? '', headers: { authorization: `Bearer ${owlToken}` } },
-    // The instance may have other users, so only contexts that this cell made are closed.
-    closingCalls(made) {
-      const closed = made.filter(({ tool }) => tool === 'browser_close_context').map(({ args }) => args.context_id)
-      return made
-        .filter(({ tool }) => tool === 'browser_create_context')
-        .map(({ text }) => contextIn(text))
-        .filter((id) => !closed.includes(id))
-        .map((context_id) => ({ tool: 'browser_close_context', args: { context_id } }))
-    },
+    closingCalls: closingContexts,
     async visit(session, url) {
       const { text } = await session.call('browser_create_context', {})
       const context_id = contextIn(text)
@@ -54,6 +47,19 @@ export const owl: StackFactory<OwlOptions> = ({
       }
     },
   }
+}
+
+/**
+ * Closes the contexts that these calls made and left open, and no others, as the instance may have more users. It goes by
+ * the tools' names, so it serves an Owl that was pasted from a client's config too.
+ */
+export function closingContexts(made: MadeCall[]): Omit<MadeCall, 'text'>[] {
+  const closed = made.filter(({ tool }) => tool === 'browser_close_context').map(({ args }) => args.context_id)
+  return made
+    .filter(({ tool }) => tool === 'browser_create_context')
+    .map(({ text }) => contextIn(text))
+    .filter((id) => !closed.includes(id))
+    .map((context_id) => ({ tool: 'browser_close_context', args: { context_id } }))
 }
 
 function contextIn(text: string): string {

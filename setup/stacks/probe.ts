@@ -152,7 +152,7 @@ async function examine(
 
   const { dialect: data, learning }: Lesson =
     earlier === undefined
-      ? await calibrate(stack, site)
+      ? await calibrate(stack, site, settings)
       : { dialect: earlier?.learned_dialect ?? null, learning: earlier?.learning ?? null }
   const learned = data ? compile(data) : undefined
   return {

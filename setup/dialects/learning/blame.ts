@@ -1,5 +1,6 @@
 import { Stuck } from '../../../fixtures/playbook/stuck.ts'
 import type { Session } from '../dialect.ts'
+import { SEALED } from '../readers/page-script.ts'
 import { ToolFailure, Unsupported } from '../session.ts'
 import { isAssisted, type LearnedDialect, type Move } from './spec.ts'
 
@@ -8,17 +9,26 @@ class NotLearned extends Unsupported {}
 
 const BAD_CALL =
   /-32602|invalid (arg|param|input|type|selector)|validation|is required|missing (required|field|param)|unknown (field|param|arg)|not a valid selector|while parsing/i
+const NEVER_DRAWN = /<script\b.*?<\/script>|<input\b[^<>]*type=\\?["']hidden[^<>]*>/gs
 const LOST_SERVER = /connection closed|not connected|aborted|target (closed|crashed)/i
 
-export function lackOf({ unlearned }: LearnedDialect, move: Move, what: string = move): Unsupported {
+/** A session that is told when we do something in a way that may go wrong unseen. */
+export interface WatchedSession extends Session {
+  onMakeshift?(how: string): void
+}
+
+export function lackOf({ unlearned, cramped }: LearnedDialect, move: Move, what: string = move): Unsupported {
+  const hint = cramped ? `. Its browser's window is only ${cramped}, so give it a viewport in its config` : ''
   return unlearned.includes(move)
-    ? new NotLearned(`wirebench could not learn how to ${what} with this stack's tools`)
+    ? new NotLearned(`wirebench could not learn how to ${what} with this stack's tools${hint}`)
     : new Unsupported(`the stack has no way to ${what}`)
 }
 
 /** Listens to a session, so as to say afterwards whether a playbook was stopped by our learning or by the stack. */
 export class Blame {
-  readonly session: Session
+  readonly session: WatchedSession
+  /** The first thing that we did in a way which may go wrong unseen. */
+  makeshift: string | undefined
   #spec: LearnedDialect
   #answers: string[] = []
   #lastFailure: { error: unknown; tool: string } | undefined
@@ -27,10 +37,11 @@ export class Blame {
     this.#spec = spec
     this.session = {
       ...session,
+      onMakeshift: (how) => void (this.makeshift ??= how),
       call: async (tool, args) => {
         try {
           const answer = await session.call(tool, args)
-          this.#answers.push(answer.text)
+          this.#answers.push(answer.text.replaceAll(NEVER_DRAWN, ''))
           return answer
         } catch (error) {
           this.#lastFailure = { error, tool }
@@ -49,8 +60,11 @@ export class Blame {
     if (this.#spec.unlearned.includes('enterFrame') && this.#wasShown(/\biframe\b/i)) return true
     // With no click, we may not have found the way in which the server means a page to be read either.
     if (this.#spec.unlearned.includes('click')) return true
-    // What our own script left out of a page, the server never had a chance to show.
-    return error.wanted === undefined || isAssisted(this.#spec) || this.#wasShown(error.wanted)
+    if (this.makeshift) return true
+    if (error.isBotched) return false
+    // What our own script left out of a page, the server never had a chance to show, unless no script could.
+    const mayBeLeftOut = isAssisted(this.#spec) && !this.#wasShown(SEALED)
+    return error.wanted === undefined || mayBeLeftOut || this.#wasShown(error.wanted)
   }
 
   #isOurCall({ text }: ToolFailure, tool: string | undefined): boolean {

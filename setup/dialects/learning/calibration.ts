@@ -21,7 +21,7 @@ export type Connected = Pick<McpClient, 'tools' | 'call' | 'close'>
 /** The dialect as far as it is learned, a connection that it drives, and the site that witnesses each trial. */
 export class Calibration implements Known {
   readonly site: CalibrationSite
-  readonly offers: Offer[]
+  offers: Offer[]
   readonly dropped: Learning['dropped'] = []
   readonly called = new Set<string>()
   spec: LearnedDialect = { start: [], address: 'text', looks: {}, otherReads: {}, moves: {}, unlearned: [] }

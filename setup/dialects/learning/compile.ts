@@ -27,7 +27,7 @@ export function compile(data: LearnedDialect): CompiledDialect {
   const steps = [...learned.start, ...(learned.moves.open?.steps ?? []), ...looks.map(({ step }) => step)]
   return {
     id: `learned-${sha256(JSON.stringify(learned)).slice(0, 8)}`,
-    tools: [...new Set(steps.map(({ tool }) => tool))],
+    tools: [...new Set(steps.map(({ tool }) => learned.unlisted?.[tool]?.run.tool ?? tool))],
     learned,
     blame: (session) => new Blame(learned, session),
     verbs: (session) => verbsOn(new Line(learned, session)),
@@ -61,7 +61,14 @@ export function verbsOn(line: Line): Verbs {
   const given = <Verb>(needs: Move[], verb: Verb): Verb | undefined =>
     needs.some((move) => moves[move] || spec.unlearned.includes(move)) ? verb : undefined
   const { search } = looks
-  const scrolled = new Map<string, number>()
+  const scrolled = new Map<unknown, number>()
+  const scroll = async (move: Move, steps: number, at: Slots): Promise<Snapshot | undefined> => {
+    const { absolute, unit = 1 } = bound(move)
+    const place = Math.max(0, (scrolled.get(at.name) ?? 0) + steps * unit)
+    scrolled.set(at.name, place)
+    const [direction, size] = [steps < 0 ? 'up' : 'down', Math.abs(steps) * unit]
+    return act(move, { ...at, steps, direction, size, distance: absolute ? place : steps * unit })
+  }
 
   return {
     open: async (url) => line.open(url, bound('open')),
@@ -83,13 +90,8 @@ export function verbsOn(line: Line): Verbs {
     submit: moves.submit && ((text) => act('submit', { text }, true)),
     type: given(['type'], (node, text) => act('type', { ...line.at(node), text })),
     press: given(['press'], (key) => act('press', { key }, key === 'Enter')),
-    scroll: given(['scroll'], async (node, steps) => {
-      const { absolute, unit = 1 } = bound('scroll')
-      const place = Math.max(0, (scrolled.get(node.name) ?? 0) + steps * unit)
-      scrolled.set(node.name, place)
-      const [direction, size] = [steps < 0 ? 'up' : 'down', Math.abs(steps) * unit]
-      return act('scroll', { ...line.at(node), steps, direction, size, distance: absolute ? place : steps * unit })
-    }),
+    scroll: given(['scroll'], (node, steps) => scroll('scroll', steps, line.at(node))),
+    scrollPage: given(['scrollPage'], (screens) => scroll('scrollPage', screens, {})),
     hover: given(['hover'], (node) => act('hover', line.at(node))),
     drag: given(['drag'], (from, to) => act('drag', { ...line.at(from), to: line.at(to).target, toName: to.name })),
     upload: given(['upload'], (node, file) => act('upload', { ...line.at(node), file })),

@@ -3,14 +3,16 @@ import type { Snapshot } from '../../../fixtures/playbook/view.ts'
 import { dateKeys } from '../date-keys.ts'
 import type { FieldEntry } from '../dialect.ts'
 import { lackOf } from './blame.ts'
+import { placeOf } from './frames.ts'
 import type { Line } from './line.ts'
 import { fillIn, type Slots } from './slots.ts'
-import type { Move } from './spec.ts'
+import { type Binding, isAssisted, type Move } from './spec.ts'
 
 /** Fills fields in their order, with one call for each run of them that the server's batch tool can take. */
 export async function fill(line: Line, entries: FieldEntry[]): Promise<Snapshot | undefined> {
   const { fillForm } = line.spec.moves
-  const kindIn = (entry: FieldEntry | undefined): string | undefined => entry && fillForm?.kinds?.[kindOf(entry)]
+  const kindIn = (entry: FieldEntry | undefined): string | undefined =>
+    entry && !placeOf(entry.node).frame ? fillForm?.kinds?.[kindOf(entry)] : undefined
   let page: Snapshot | undefined
   let fields: unknown[] = []
   for (const [index, entry] of entries.entries()) {
@@ -32,6 +34,9 @@ async function fillOne(line: Line, entry: FieldEntry): Promise<Snapshot | undefi
   const move = moveFor(line, entry)
   const binding = line.spec.moves[move]
   if (!binding) throw lackOf(line.spec, move)
+  const how = makeshiftIn(line, binding, entry)
+  if (how) line.session.onMakeshift?.(`wirebench set "${node.name}" ${how}`)
+  line.filled.add(node.ref)
   if (binding.toggles && (node.checked ?? false) === value) return undefined
   if (binding.appends && node.value) throw lackOf(line.spec, 'fill', 'replace what a field holds')
   const slots = slotsOf(line, entry)
@@ -40,10 +45,22 @@ async function fillOne(line: Line, entry: FieldEntry): Promise<Snapshot | undefi
   return line.act(binding, slots)
 }
 
+/** How a field was filled, if that may have gone wrong with no fault of the server's. */
+function makeshiftIn({ spec, filled }: Line, binding: Binding, { node, option }: FieldEntry): string | undefined {
+  if (binding.makeshift) return 'by typing keys into it'
+  if (spec.address === 'text') return 'by its label, which another element may share'
+  if (option?.value === undefined && JSON.stringify(binding.steps).includes('{value'))
+    return "by an option's label, for want of its value"
+  // Markup says how a field began, and not what it holds now.
+  const showsState = !filled.has(node.ref) || spec.looks.read?.reader === 'aria' || isAssisted(spec)
+  return (binding.toggles || binding.appends) && !showsState ? 'without knowing what it held' : undefined
+}
+
 function moveFor({ spec }: Line, { node, value, isSelect }: FieldEntry): Move {
   if (typeof value === 'boolean') return value ? 'check' : 'uncheck'
   if (isSelect) return 'select'
-  return node.control === 'date' && (spec.moves.fillDate || spec.unlearned.includes('fillDate')) ? 'fillDate' : 'fill'
+  const own = node.control === 'date' ? 'fillDate' : node.role === 'slider' ? 'fillSlider' : 'fill'
+  return spec.moves[own] || spec.unlearned.includes(own) ? own : 'fill'
 }
 
 /** An ISO date or time in the order of an American browser's field. Anything else stays as it is. */

@@ -1,4 +1,4 @@
-import type { Json } from '../../base/loose-json.ts'
+import { type Json, objectOf } from '../../base/loose-json.ts'
 import type { Address } from '../readers/table.ts'
 import type { Offer, Parameter } from './offers.ts'
 import { HOST } from './off-limits.ts'
@@ -55,7 +55,15 @@ export function guesses(meaning: Meaning, slots: Slot[], known: Known): Guess[] 
 
 /** The ways to give an offer these values and all else that it requires, likeliest first. */
 export function bind(offer: Offer, slots: Slot[], known: Known): Guess[] {
-  const free = offer.parameters.filter(({ key, choices }) => key !== known.handle && choices.length === 0)
+  // Where a tool takes either a number or a selector, a number given as the selector is waited for in vain.
+  const isNumbered =
+    known.address === 'index' && offer.parameters.some(({ name, type }) => type === 'number' && SIGNS.index.test(name))
+  const free = offer.parameters.filter(
+    ({ key, name, choices }) =>
+      key !== known.handle &&
+      !(isNumbered && SIGNS.css.test(name)) &&
+      (choices.length === 0 || (slots.includes('key') && choices.includes('Enter'))),
+  )
   // A tool's only parameter, if nothing is said of it, is as good as required.
   const isAlone = free.length === 1 && free[0]?.about === ''
   let ways: { taken: Guess['taken']; score: number }[] = [{ taken: {}, score: 1 }]
@@ -78,13 +86,18 @@ export function bind(offer: Offer, slots: Slot[], known: Known): Guess[] {
 
 /** The same call with a switch turned on. Nothing if it has no such switch. */
 export function withSwitch({ offer, step }: Guess, sign: RegExp): Step | undefined {
-  const found = offer.parameters.find(({ type, name, about }) => type === 'boolean' && sign.test(`${name} ${about}`))
-  return found && { ...step, args: { ...step.args, [found.key]: true } }
+  const isIt = ({ type, name, about }: Parameter): boolean => type === 'boolean' && sign.test(`${name} ${about}`)
+  const group = offer.parameters.find(({ type, members }) => type === 'object' && members.some(isIt))
+  const [own, member] = [offer.parameters.find(isIt), group?.members.find(isIt)]
+  if (own) return { ...step, args: { ...step.args, [own.key]: true } }
+  if (!group || !member) return undefined
+  return { ...step, args: { ...step.args, [group.key]: { ...objectOf(step.args[group.key]), [member.key]: true } } }
 }
 
 /** Whether a parameter says that it takes this kind of address. */
 export function takes(parameter: Parameter, offer: Offer, address: Address): boolean {
   if (parameter.type === 'number') return address === 'index'
+  if (memberFor(parameter, address)) return true
   const ways = offer.parameters.flatMap(({ choices }) => choices).join(' ')
   return SIGNS[address].test(/css|xpath/i.test(ways) ? ways.toLowerCase() : `${parameter.name} ${parameter.about}`)
 }
@@ -102,7 +115,9 @@ function fitOf(parameter: Parameter, slot: Slot, slots: Slot[], address: Address
   const { name, about, type, isRequired, members } = parameter
   const isElement = slot === 'target' || slot === 'to'
   const opening = about.split(' ', 6).join(' ')
-  if (!types.includes(type) || members.length > 0 || not?.test(`${name} ${opening}`)) return 0
+  const isShaped = members.length > 0
+  const suitsType = isShaped ? isElement && named.test(name) && memberFor(parameter, address) : types.includes(type)
+  if (!suitsType || not?.test(`${name} ${opening}`)) return 0
   if (HOST.test(`${name} ${opening}`) || (isElement && type === 'number' && address !== 'index')) return 0
   // No address but the calibration site's is ever sent, and no path but that of its file.
   if (slot !== 'url' && /\b(url|uri|href|endpoint)\b/.test(`${name} ${about.split(' ', 2).join(' ')}`)) return 0
@@ -123,15 +138,24 @@ function argumentsOf(parameters: Parameter[], taken: Guess['taken'], known: Know
   for (const parameter of parameters) {
     const [slot] = Object.entries(taken).find(([, own]) => own === parameter) ?? []
     const name = slot ?? (parameter.key === known.handle ? 'handle' : undefined)
-    const value = name ? templateOf(name, parameter) : standingValue(parameter, taken, known)
+    const value = name ? templateOf(name, parameter, known.address) : standingValue(parameter, taken, known)
     if (value !== undefined) args[parameter.key] = value
     else if (parameter.isRequired) return undefined
   }
   return args
 }
 
-export function templateOf(slot: string, { type }: Parameter): unknown {
-  if (type === 'array') return [`{${slot}}`]
+/** Where an element is given as an object, such as `{ css: '#a' }`, the member for this kind of address. */
+function memberFor({ alternatives }: Parameter, address: Address): Parameter | undefined {
+  return alternatives.find(({ name, choices }) => choices.length === 0 && SIGNS[address].test(name))
+}
+
+function templateOf(slot: string, parameter: Parameter, address: Address): unknown {
+  const { type } = parameter
+  const member = memberFor(parameter, address)
+  const shaped = member && { [member.key]: templateOf(slot, member, address) }
+  if (type === 'array') return [shaped ?? `{${slot}}`]
+  if (shaped) return shaped
   return type === 'string' ? `{${slot}}` : `{${slot}:${type}}`
 }
 

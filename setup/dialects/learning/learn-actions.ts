@@ -1,8 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { Stuck } from '../../../fixtures/playbook/stuck.ts'
+import { View } from '../../../fixtures/playbook/view.ts'
 import { ON_PAGE } from '../../../fixtures/sites/calibration/page.ts'
+import { VIEWPORT } from '../../base/limits.ts'
 import type { Verbs } from '../dialect.ts'
-import type { Calibration } from './calibration.ts'
+import { type Calibration, controlIn } from './calibration.ts'
 import { type Guess, guesses, offersFor, type Slot, withSwitch } from './guess.ts'
 import { plainClick, plainPress } from './learn-fields.ts'
 import { asking, showsPage } from './shows.ts'
@@ -10,6 +12,7 @@ import type { Binding, Move } from './spec.ts'
 import { MEANINGS } from './words.ts'
 
 const STEP_PX = 300
+const MOST_SCREENS = 8
 
 export async function learnPress(calibration: Calibration): Promise<void> {
   const press = async (key: string): Promise<unknown> => {
@@ -74,6 +77,31 @@ export async function learnScroll(calibration: Calibration): Promise<void> {
     return second === first ? { absolute: true } : {}
   })
   calibration.doubt('scroll', [...byKeys, ...offersFor(MEANINGS.scroll, calibration.offers)])
+}
+
+/** Some servers give a reference only to what is on the screen. */
+export async function learnScrollPage(calibration: Calibration): Promise<void> {
+  const { site, spec } = calibration
+  const reachesEnd = async (): Promise<boolean> =>
+    controlIn(new View(await calibration.verbs.read()), ON_PAGE.farLink) !== undefined
+  const look = async (): Promise<void> => void (await calibration.find(ON_PAGE.farLink))
+  if (!spec.moves.click || !spec.looks.read || (await calibration.keeps('read', [spec.looks.read.step], {}, look)))
+    return
+  const screen = Math.round(0.8 * (site.window ?? VIEWPORT).height)
+  const bindings = [
+    ...guesses(MEANINGS.scroll, ['distance'], calibration).map((guess) => ({ ...scrollOf(guess), unit: screen })),
+    ...plainPress(calibration).map((step): Binding => ({ steps: [{ ...step, each: 'page' }] })),
+  ]
+  await calibration.learn('scrollPage', bindings, async () => {
+    await calibration.toBench()
+    calibration.isAtBench = false
+    for (let screens = 0; screens < MOST_SCREENS; screens++) {
+      await calibration.verbs.scrollPage?.(1)
+      if (await reachesEnd()) return
+    }
+    throw new Stuck('the end of the page never came into view')
+  })
+  calibration.doubt('scrollPage', bindings)
 }
 
 export async function learnWait(calibration: Calibration): Promise<void> {

@@ -4,6 +4,7 @@ import type { FieldEntry } from '../dialect.ts'
 import type { Calibration } from './calibration.ts'
 import { bind, guesses, offersFor, type Slot, withSwitch } from './guess.ts'
 import { showsPage } from './shows.ts'
+import { renamed } from './slots.ts'
 import type { Binding, Step } from './spec.ts'
 import { anyOf, type Meaning, MEANINGS } from './words.ts'
 
@@ -49,7 +50,12 @@ export async function learnFields(calibration: Calibration): Promise<void> {
     const focused =
       click.length > 0 ? stepsOf(MEANINGS.fill, ['text']).map((step) => ({ steps: [...click, step] })) : []
     const bindings = [...fills.map(alone), ...focused]
-    const replaces = await calibration.learn('fill', fills.map(alone), sets('text'))
+    const clearing = guesses(MEANINGS.fill, ['target', 'text'], calibration)
+      .flatMap((guess) => withSwitch(guess, MEANINGS.clear.is) ?? [])
+      .map(alone)
+    const clears = stepsOf(MEANINGS.clear, ['target'])
+    const cleared = clears.flatMap((clear) => fills.slice(0, 1).map((step) => ({ steps: [clear, step] })))
+    const replaces = await calibration.learn('fill', [...fills.map(alone), ...clearing, ...cleared], sets('text'))
     if (!replaces) {
       await calibration.learn('fill', bindings, async () => {
         const node = await calibration.find(ON_PAGE.emptyField)
@@ -59,11 +65,13 @@ export async function learnFields(calibration: Calibration): Promise<void> {
         return { appends: true }
       })
     }
-    // An agent might find a way to empty the field first.
-    if (calibration.spec.moves.fill?.appends) calibration.spec.unlearned.push('fill')
+    // With such tools, an agent might find a way to empty the field first.
+    const mayEmpty = [...clearing, ...clears, ...offersFor(MEANINGS.press, offers)].length > 0
+    if (calibration.spec.moves.fill?.appends && mayEmpty) calibration.spec.unlearned.push('fill')
     calibration.doubt('fill', offersFor(MEANINGS.fill, offers))
   }
   await learnDates(calibration)
+  if (!batched.slider) await learnSliders(calibration)
   if (!batched.checkbox || !batched.radio) {
     const either = stepsOf(MEANINGS.check, ['target', 'yes']).map(alone)
     const toggle = click.length > 0 ? [{ steps: click, toggles: true }] : []
@@ -78,11 +86,11 @@ export async function learnFields(calibration: Calibration): Promise<void> {
   }
   if (!batched.combobox) {
     const choosers = stepsOf(MEANINGS.select, ['target', 'text'])
-    const byClicks = click.map((step) => ({ ...step, args: renamed(step.args, 'target', 'option') }))
+    const byClicks = click.map((step) => renamed(step, 'target', 'option'))
     const bindings = [
       ...choosers.flatMap((step) => byLabelAndValue(calibration, step)).map(alone),
       ...(click.length > 0 ? [{ steps: [...click, ...byClicks] }] : []),
-      ...fills.slice(0, 1).map(alone),
+      ...fills.slice(0, 1).map((step) => ({ steps: [step], makeshift: true })),
     ]
     await calibration.learn('select', bindings, sets('select'))
     calibration.doubt('select', [...bindings, ...offersFor(MEANINGS.select, offers)])
@@ -94,13 +102,28 @@ async function learnDates(calibration: Calibration): Promise<void> {
   const { steps } = calibration.spec.moves.fill ?? {}
   const { shown } = calibration.line
   if (!steps || !shown.nodes.some(({ control }) => control === 'date')) return
-  const byKeys = steps.map((step) => ({ ...step, args: renamed(step.args, 'text', 'dateKeys') }))
-  await calibration.learn('fillDate', [{ steps }, { steps: byKeys }], async () => {
+  const byKeys = steps.map((step) => renamed(step, 'text', 'dateKeys'))
+  await calibration.learn('fillDate', [{ steps }, { steps: byKeys, makeshift: true }], async () => {
     const node = await calibration.find(ON_PAGE.date)
     await calibration.verbs.fill?.([{ node, value: DAY, isSelect: false }])
     await sawFilled(calibration, `day=${DAY}`)
   })
   calibration.doubt('fillDate', steps)
+}
+
+/** Text that is typed at a slider moves it nowhere, though the call succeeds. */
+async function learnSliders(calibration: Calibration): Promise<void> {
+  const { steps } = calibration.spec.moves.fill ?? {}
+  if (!steps || !calibration.line.shown.find({ role: 'slider' })) return
+  const click = plainClick(calibration)
+  const byKeys = plainPress(calibration).map((step): Step[] => [...click, { ...step, each: 'notch' }])
+  const bindings = [{ steps }, ...byKeys.map((own) => ({ steps: own, makeshift: true }))]
+  await calibration.learn('fillSlider', bindings, async () => {
+    const node = await calibration.find(ON_PAGE.slider)
+    await calibration.verbs.fill?.([{ node, value: '1', isSelect: false }])
+    await sawFilled(calibration, 'tempo=1')
+  })
+  calibration.doubt('fillSlider', byKeys)
 }
 
 async function sawFilled(calibration: Calibration, effect: string): Promise<void> {
@@ -160,13 +183,9 @@ function plain(calibration: Calibration, move: 'click' | 'press', slots: Slot[])
 }
 
 function byLabelAndValue({ offers }: Calibration, step: Step): Step[] {
-  const byValue = { ...step, args: renamed(step.args, 'text', 'value') }
+  const byValue = renamed(step, 'text', 'value')
   const isByValue = offers.some(({ tool, about }) => tool === step.tool && /\bby (its )?value\b/.test(about))
   return isByValue ? [byValue, step] : [step, byValue]
-}
-
-function renamed(args: Step['args'], slot: string, other: string): Step['args'] {
-  return Object(JSON.parse(JSON.stringify(args).replaceAll(`{${slot}`, `{${other}`)))
 }
 
 async function fillWith(calibration: Calibration, fields: (keyof typeof FIELDS)[]): Promise<void> {

@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto'
 import type { FixtureServer } from '../../../fixtures/server.ts'
 import { CalibrationSite } from '../../../fixtures/sites/calibration/site.ts'
+import { VIEWPORT } from '../../base/limits.ts'
 import { Calibration, type Connected } from './calibration.ts'
 import { offersFor } from './guess.ts'
 import {
@@ -9,6 +10,7 @@ import {
   learnPress,
   learnScreenshot,
   learnScroll,
+  learnScrollPage,
   learnUpload,
   learnWait,
 } from './learn-actions.ts'
@@ -24,13 +26,19 @@ import {
   sampleScript,
 } from './learn-looks.ts'
 import { learnWholeForms } from './learn-forms.ts'
+import { learnFrames } from './learn-frames.ts'
 import { learnOpen } from './learn-open.ts'
 import { learnIsolation, learnTabs } from './learn-tabs.ts'
-import { hidesTools } from './offers.ts'
+import { learnUnlisted, withoutUnused } from './learn-unlisted.ts'
+import { runnersIn } from './offers.ts'
 import { patienceFor } from './patience.ts'
 import { showsPage } from './shows.ts'
-import { type LearnedDialect, learnedDialectSchema, type Learning, MOVES } from './spec.ts'
+import { type LearnedDialect, learnedDialectSchema, type Learning, type Move, MOVES } from './spec.ts'
 import { MEANINGS } from './words.ts'
+
+const SMALLEST_WINDOW_PX = 200
+/** Most servers do without these. */
+const IF_NEEDED: Move[] = ['scrollPage', 'fillDate', 'fillSlider']
 
 interface Pupil {
   /** Each call gives a fresh connection to the server. */
@@ -52,15 +60,18 @@ export async function learnDialect({
   const calibration = new Calibration(client, connect, new CalibrationSite(server.mount(id), patienceFor('hold')))
   let failure: string | null
   try {
+    await learnUnlisted(calibration, client.tools)
     failure = await learnAll(calibration, file)
-    if (hidesTools(client.tools)) for (const move of MOVES) calibration.doubt(move, client.tools)
+    // Nothing is known of what a server lacks if it runs tools that it does not list.
+    const lacks = MOVES.filter((move) => !IF_NEEDED.includes(move))
+    for (const move of lacks) calibration.doubt(move, runnersIn(client.tools))
   } finally {
     await calibration.close()
     server.unmount(id)
   }
   const { spec, dropped, called } = calibration
   return {
-    dialect: failure ? null : learnedDialectSchema.parse(spec),
+    dialect: failure ? null : learnedDialectSchema.parse(withoutUnused(spec)),
     learning: {
       seconds: Math.round((performance.now() - startedAt) / 100) / 10,
       dropped,
@@ -88,15 +99,13 @@ async function learnAll(calibration: Calibration, file: string): Promise<string 
   await learnType(calibration)
   await learnPointing(calibration)
   await learnScroll(calibration)
+  await learnScrollPage(calibration)
   await learnUpload(calibration, file)
   await learnWait(calibration)
+  await learnFrames(calibration)
   await learnDialogs(calibration)
   await learnTabs(calibration)
   await learnIsolation(calibration)
-  calibration.doubt(
-    'enterFrame',
-    calibration.offers.filter(({ name, family }) => /\bi?frames?\b/.test(`${family} ${name}`)),
-  )
   return null
 }
 
@@ -116,6 +125,8 @@ async function learnReading(calibration: Calibration): Promise<boolean> {
   calibration.wholeScore = chosen.score
   calibration.spec = { ...calibration.spec, address: chosen.address, ...furtherLooks(chosen, samples) }
   calibration.doubt('click', offersFor(MEANINGS.click, calibration.offers))
+  const { width, height } = calibration.site.window ?? VIEWPORT
+  if (Math.min(width, height) < SMALLEST_WINDOW_PX) calibration.spec.cramped = `${width}×${height}`
   return true
 }
 

@@ -4,7 +4,9 @@ import { Stuck } from '../../../fixtures/playbook/stuck.ts'
 import { type PageNode, type Snapshot, View } from '../../../fixtures/playbook/view.ts'
 import type { Session } from '../dialect.ts'
 import { pageKeys } from '../page-keys.ts'
-import { type Address, mergeViews, PAGE_SCRIPT, READERS } from '../readers/table.ts'
+import { type Address, frameScript, mergeViews, PAGE_SCRIPT, READERS } from '../readers/table.ts'
+import { lackOf, type WatchedSession } from './blame.ts'
+import { placeOf, withFrames } from './frames.ts'
 import { idsIn } from './ids.ts'
 import { fillIn, type Slots } from './slots.ts'
 import type { Binding, LearnedDialect, Look, Step } from './spec.ts'
@@ -16,6 +18,13 @@ const LOAD_MS = 300
 /** The pauses before each further look at a page that has not changed. */
 const PAUSES_MS = [400, 1200, 2400]
 
+const KEYS: Record<NonNullable<Step['each']>, (slots: Slots) => string[]> = {
+  character: ({ text }) => Array.from(String(text)),
+  page: ({ steps }) => pageKeys(Number(steps)),
+  // It takes a slider to start at 0 and to move by 1.
+  notch: ({ text }) => ['Home', ...Array.from({ length: Number(text) }, () => 'ArrowRight')],
+}
+
 /** One connection, driven by a learned dialect. It keeps what later calls depend on. */
 export class Line {
   spec: LearnedDialect
@@ -24,14 +33,17 @@ export class Line {
   /** The last page that the server showed. */
   shown = new View({ nodes: [] })
   lastClicked: PageNode | undefined
-  #session: Session
+  /** The references of the fields that were filled. */
+  readonly filled = new Set<string | undefined>()
+  readonly session: WatchedSession
+  #lookedUp = new Set<string>()
   #isStarted = false
   /** Since when a page may be loading unseen. */
   #leftAt: number | undefined
 
-  constructor(spec: LearnedDialect, session: Session) {
+  constructor(spec: LearnedDialect, session: WatchedSession) {
     this.spec = spec
-    this.#session = session
+    this.session = session
   }
 
   async open(url: string, binding: Binding): Promise<Snapshot | undefined> {
@@ -47,35 +59,38 @@ export class Line {
 
   /** `mayLeave`: the action may lead to another page. */
   async act(binding: Binding, slots: Slots, mayLeave = false): Promise<Snapshot | undefined> {
-    return this.#after(binding, await this.run(binding.steps, slots), mayLeave)
+    if (slots.frame === undefined) return this.#after(binding, await this.run(binding.steps, slots), mayLeave)
+    const { inFrame, steps } = binding
+    await (inFrame ? this.run(inFrame, slots) : this.#inFrame(slots.frame, () => this.run(steps, slots)))
+    if (mayLeave) this.#leftAt = performance.now()
+    return undefined
   }
 
   /** Gives the last step's answer. */
   async run(steps: Step[], slots: Slots = {}): Promise<Answer> {
     let answer: Answer = { text: '', images: [] }
     for (const { tool, args, each } of steps) {
-      const keys =
-        each === 'character' ? Array.from(String(slots.text)) : each ? pageKeys(Number(slots.steps)) : [slots.key]
-      for (const key of keys)
-        answer = await this.#session.call(
-          tool,
-          fillIn(args, { handle: this.handle, ...slots, key: this.#spelt(String(key)) }),
-        )
+      for (const key of each ? KEYS[each](slots) : [slots.key])
+        answer = await this.#call(tool, fillIn(args, { handle: this.handle, ...slots, key: this.#spelt(String(key)) }))
     }
     return answer
   }
 
   /** The slots that name an element. */
-  at({ ref, name }: PageNode): Slots {
-    return { target: `${this.spec.prefix ?? ''}${ref}`, name }
+  at(node: PageNode): Slots {
+    const { frame, ref } = placeOf(node)
+    const { prefix = '' } = this.spec
+    return { target: prefix + ref, name: node.name, ...(frame && { frame: prefix + frame }) }
   }
 
   /** Looks at the page, and does not take the page from before an action for the one that it led to. */
   async look(look: Look, controls?: Look): Promise<Snapshot> {
     const once = async (): Promise<Snapshot> => {
       const page = await this.#lookOnce(look)
-      return controls ? mergeViews(page, await this.#lookOnce(controls).catch(noControls)) : page
+      const whole = controls ? mergeViews(page, await this.#lookOnce(controls).catch(noControls)) : page
+      return withFrames(whole, (frame) => this.#lookInto(String(this.at(frame).target), look).catch(noPage))
     }
+    if (controls) this.session.onMakeshift?.('wirebench put the page together from the answers of two tools')
     if (await this.settle()) {
       for (const pause of PAUSES_MS) {
         const page = await once().catch(noPage)
@@ -101,12 +116,38 @@ export class Line {
     return this.run([step], { script: `(document.readyState === 'loading' ? '' : ${PAGE_SCRIPT})`, ...slots })
   }
 
+  /** A model would have to look up a tool that is not listed, so that call is made too, and counts. */
+  async #call(tool: string, args: Step['args']): Promise<Answer> {
+    const { lookUp, run } = this.spec.unlisted?.[tool] ?? {}
+    if (!lookUp || !run) return this.session.call(tool, args)
+    if (!this.#lookedUp.has(JSON.stringify(lookUp))) await this.session.call(lookUp.tool, lookUp.args)
+    this.#lookedUp.add(JSON.stringify(lookUp))
+    return this.session.call(run.tool, fillIn(run.args, { arguments: args }))
+  }
+
+  async #inFrame<Value>(frame: unknown, work: () => Promise<Value>): Promise<Value> {
+    const { enterFrame, leaveFrame } = this.spec.moves
+    if (!enterFrame || !leaveFrame) throw lackOf(this.spec, 'enterFrame', 'do this in a frame')
+    await this.run(enterFrame.steps, { frame })
+    try {
+      return await work()
+    } finally {
+      await this.run(leaveFrame.steps)
+    }
+  }
+
+  async #lookInto(frame: string, look: Look): Promise<Snapshot | undefined> {
+    const { moves, looks } = this.spec
+    if (moves.enterFrame) return this.#inFrame(frame, () => this.#lookOnce(look))
+    return looks.frame && this.#lookOnce(looks.frame, { frame, script: frameScript(frame) })
+  }
+
   #spelt(key: string): string {
     return this.spec.keys && key.length > 1 ? key.replaceAll(/(?<=[a-z])(?=[A-Z])/g, '_').toUpperCase() : key
   }
 
-  async #lookOnce(look: Look): Promise<Snapshot> {
-    const page = pageIn((await this.ask(look)).text, look, this.spec.address)
+  async #lookOnce(look: Look, slots?: Slots): Promise<Snapshot> {
+    const page = pageIn((await this.ask(look, slots)).text, look, this.spec.address)
     if (!page) throw new NoPage(`${look.step.tool} returned no page that we could read`)
     return page
   }
@@ -142,7 +183,10 @@ class NoPage extends Stuck {}
 
 export function pageIn(text: string, { reader, structured }: Look, address: Address): Snapshot | undefined {
   const page = structured && text.startsWith('{') ? READERS[structured].read(text, address) : undefined
-  return page ?? READERS[reader].read(text, address)
+  const read = page ?? READERS[reader].read(text, address)
+  if (read || reader !== 'markdown') return read
+  // A page of nothing but sentences has none of Markdown's marks.
+  return READERS.text.read(text, address)
 }
 
 /** A page that is being replaced may fail to be read. */

@@ -13,6 +13,8 @@ export interface Parameter {
   schema: Json
   /** Of an object, or of the objects in a list. */
   members: Parameter[]
+  /** Those, and the members of any other shape that it may have. */
+  alternatives: Parameter[]
 }
 
 /** One thing that a server offers to do: a tool, or one action of a tool that has several. */
@@ -44,9 +46,9 @@ export function offersOf(tools: ListedTool[]): Offer[] {
   // An option that every tool has is about the server, and not about what the tool does.
   const isGeneral = ({ key, isRequired }: Parameter): boolean =>
     !isRequired && tools.length > 4 && !/headless/i.test(key) && tools.every((tool) => keysOf(tool).includes(key))
-  return tools.flatMap(({ name: tool, description = '', inputSchema }) => {
-    const root = objectOf(inputSchema)
-    const parameters = parametersOf(root, root, 2).filter((parameter) => !isGeneral(parameter))
+  const forms = tools.flatMap((tool) => formsOf(objectOf(tool.inputSchema)).map((form) => ({ ...tool, form })))
+  return forms.flatMap(({ name: tool, description = '', inputSchema, form }) => {
+    const parameters = parametersOf(form, objectOf(inputSchema), 2).filter((parameter) => !isGeneral(parameter))
     const told = description.trim().toLowerCase()
     const whole: Offer = {
       tool,
@@ -58,26 +60,39 @@ export function offersOf(tools: ListedTool[]): Offer[] {
       fixed: {},
       parameters,
     }
-    if (runsOtherTools(parameters) || isOffLimits({ ...whole, name: wordsOf(tool) })) return []
+    if (runnerKeysIn(parameters) || isOffLimits({ ...whole, name: wordsOf(tool) })) return []
     return actionsOf(whole).filter((offer) => !offer.family || !isOffLimits(offer))
   })
 }
 
-/** The server has a tool that runs others, which it does not list. So nothing is known of what it lacks. */
-export function hidesTools(tools: ListedTool[]): boolean {
-  return tools
-    .map(({ inputSchema }) => objectOf(inputSchema))
-    .some((root) => runsOtherTools(parametersOf(root, root, 0)))
+/** A tool that runs others, with the parameters that take the other's name and its arguments. */
+export interface Runner {
+  tool: ListedTool
+  nameKey: string
+  argumentsKey: string
 }
 
-function runsOtherTools(parameters: Parameter[]): boolean {
-  return (
-    parameters.some(({ name, type }) => type === 'string' && /^(tool|method|command|action)( name| id)?$/.test(name)) &&
-    parameters.every(({ choices }) => choices.length === 0) &&
-    parameters.some(
-      ({ name, type }) => type === 'object' && /^(tool )?(arguments|args|params|parameters|input)$/.test(name),
-    )
-  )
+export function runnersIn(tools: ListedTool[]): Runner[] {
+  return tools.flatMap((tool) => {
+    const root = objectOf(tool.inputSchema)
+    const keys = runnerKeysIn(parametersOf(root, root, 0))
+    return keys ? [{ tool, ...keys }] : []
+  })
+}
+
+function runnerKeysIn(parameters: Parameter[]): Omit<Runner, 'tool'> | undefined {
+  const keyOf = (wanted: string, sign: RegExp): string | undefined =>
+    parameters.find(({ name, type }) => type === wanted && sign.test(name))?.key
+  const nameKey = keyOf('string', /^(tool|method|command|action)( name| id)?$/)
+  const argumentsKey = keyOf('object', /^(tool )?(arguments|args|params|parameters|input)$/)
+  const isFree = parameters.every(({ choices }) => choices.length === 0)
+  return nameKey && argumentsKey && isFree ? { nameKey, argumentsKey } : undefined
+}
+
+/** The shapes that a value may have, where its schema gives several. */
+function formsOf(schema: Json): Json[] {
+  const forms = objectsOf(schema.anyOf ?? schema.oneOf).filter(({ properties }) => properties)
+  return forms.length > 0 && !schema.properties ? forms : [schema]
 }
 
 function actionsOf(offer: Offer): Offer[] {
@@ -104,6 +119,8 @@ function parametersOf(object: Json, root: Json, levels: number): Parameter[] {
     const type = [schema.type].flat().find((name) => name !== 'null')
     const choices: unknown[] = Array.isArray(schema.enum) ? schema.enum : [schema.const]
     const inner = type === 'array' ? plain(objectOf(schema.items), root) : schema
+    const members = levels > 0 ? parametersOf(inner, root, levels - 1) : []
+    const forms = levels > 0 ? objectsOf(inner.anyOf ?? inner.oneOf) : []
     return {
       key,
       name: wordsOf(key),
@@ -112,17 +129,21 @@ function parametersOf(object: Json, root: Json, levels: number): Parameter[] {
       isRequired: required.includes(key),
       choices: choices.filter((choice) => typeof choice === 'string'),
       schema,
-      members: levels > 0 ? parametersOf(inner, root, levels - 1) : [],
+      members,
+      alternatives: [...members, ...forms.flatMap((form) => parametersOf(form, root, 0))],
     }
   })
 }
 
 /** A schema with its reference followed, and the first of its alternatives in their place. */
 function plain(schema: Json, root: Json): Json {
-  const first = objectsOf(schema.anyOf ?? schema.oneOf ?? schema.allOf).find(({ type }) => type !== 'null')
-  const own = { ...first, ...schema }
+  const withFirst = (own: Json): Json => ({
+    ...objectsOf(own.anyOf ?? own.oneOf ?? own.allOf).find(({ type }) => type !== 'null'),
+    ...own,
+  })
+  const own = withFirst(schema)
   const path = stringOf(own.$ref).split('/').slice(1)
-  return path.length > 0 ? { ...path.reduce((part, key) => objectOf(part[key]), root), ...own } : own
+  return path.length > 0 ? { ...withFirst(path.reduce((part, key) => objectOf(part[key]), root)), ...own } : own
 }
 
 function sharedStart(names: string[][]): number {

@@ -1,10 +1,16 @@
 import { isJson, type Json } from '../../base/loose-json.ts'
+import type { Step } from './spec.ts'
 
 export type Slots = Record<string, unknown>
 
 /** A binding's arguments with their slots filled. What is filled in is never read as a slot itself. */
 export function fillIn(args: Json, slots: Slots): Json {
   return Object.fromEntries(Object.entries(args).map(([key, template]) => [key, filled(template, slots)]))
+}
+
+/** The same call, with another slot in the place of one. */
+export function renamed({ args, ...step }: Step, slot: string, other: string): Step {
+  return { ...step, args: Object(JSON.parse(JSON.stringify(args).replaceAll(`{${slot}`, `{${other}`))) }
 }
 
 function filled(template: unknown, slots: Slots): unknown {

@@ -10,6 +10,7 @@ export const MOVES = [
   'fillForm',
   'fill',
   'fillDate',
+  'fillSlider',
   'select',
   'check',
   'uncheck',
@@ -28,8 +29,9 @@ export const MOVES = [
   'fullScreenshot',
   'evaluate',
   'openIsolated',
-  // It is never bound. A server that has a tool for frames is not to blame for what is in one.
   'enterFrame',
+  'leaveFrame',
+  'scrollPage',
 ] as const
 
 const argumentsSchema = z.record(z.string(), z.unknown())
@@ -37,7 +39,7 @@ const argumentsSchema = z.record(z.string(), z.unknown())
 const stepSchema = z.object({
   tool: z.string(),
   args: argumentsSchema.describe('A name in braces, such as {url} or {target:number}, is filled in at each call'),
-  each: z.enum(['character', 'page']).optional().describe('It is repeated, with {key} for each of these'),
+  each: z.enum(['character', 'page', 'notch']).optional().describe('It is repeated, with {key} for each of these'),
 })
 
 const bindingSchema = z.object({
@@ -46,6 +48,8 @@ const bindingSchema = z.object({
   early: z.boolean().optional().describe('It answers before the page that it leads to has loaded'),
   toggles: z.boolean().optional().describe('It changes a checkbox whatever its state'),
   appends: z.boolean().optional().describe('It keeps what the field held'),
+  makeshift: z.boolean().optional().describe('It uses a tool that is meant for something else'),
+  inFrame: z.array(stepSchema).optional().describe('The steps for an element in the frame {frame}'),
   absolute: z.boolean().optional().describe('It scrolls to a place, and not by a distance'),
   unit: z.number().optional().describe('One step of scrolling'),
   field: argumentsSchema.optional().describe('One member of {fields}'),
@@ -69,9 +73,14 @@ export const learnedDialectSchema = z.object({
   address: z.enum(['ref', 'index', 'css', 'xpath', 'text']),
   prefix: z.string().optional().describe('What goes before a reference'),
   keys: z.literal('snake').optional().describe('A key is called PAGE_DOWN, and not PageDown'),
-  looks: z.partialRecord(z.enum(['read', 'controls', 'all', 'links', 'search']), lookSchema),
+  looks: z.partialRecord(z.enum(['read', 'controls', 'all', 'links', 'search', 'frame']), lookSchema),
   otherReads: z.record(z.string(), stepSchema),
   moves: z.partialRecord(z.enum(MOVES), bindingSchema),
+  unlisted: z
+    .record(z.string(), z.object({ lookUp: stepSchema, run: stepSchema }))
+    .optional()
+    .describe('Tools that the server does not list: the call that describes each, and the one that runs it'),
+  cramped: z.string().optional().describe("The size of the browser's window, if no page fits in it"),
   unlearned: z
     .array(z.enum(MOVES))
     .default([])

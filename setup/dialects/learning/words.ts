@@ -68,6 +68,7 @@ export const MEANINGS = {
     named: anyOf('complete insert'),
     not: anyOf('i?frame upload get read wait select check dialog alert'),
   },
+  clear: { is: anyOf('clear empty'), not: anyOf('cache cookies? history'), about: anyOf('field input text') },
   submit: { is: anyOf('submit send'), not: anyOf('keys?'), about: anyOf('form button') },
   select: {
     is: anyOf('select choose pick dropdown option'),

@@ -40,6 +40,7 @@ export function nodeOf({ kind, name, depth, attributes }: Described, address: Ad
   const ref = address === 'index' ? handles.find((handle) => /^\d+$/.test(handle)) : handles[0]
   node.ref = ref ?? (address === 'css' ? selectorOf(role, attributes) : undefined)
   if (type === 'file') node.control = 'file'
+  if (/^(date|time|datetime-local)$/.test(type ?? '')) node.control = 'date'
   if (kind.toLowerCase() === 'select') node.control = 'select'
   const url = first(['url', 'href'])
   if (url) node.url = url

@@ -10,6 +10,8 @@ const HANDLE =
 const NO_HANDLE = '[]'
 /** `[type="text"] <input` */
 const ATTRIBUTES_FIRST = /^\[([^\]]*)\] (<[a-z][\w-]*)/
+/** `[checkbox name="a"] <input` */
+const TYPE_FIRST = /^\[([a-z-]+)(?=[ \]].*<input>)/
 /** `<a`, `[a` or `link`, after any one-letter mark such as `[i]` or `[i:disabled]`. */
 const KIND = /^(?:\[[^ap](?::(\w+))?\] (?=\w))?([<[]?)(#?[a-z][\w-]*)/i
 /** `@e1`, `[12]` or `[ref_7]` after the name. */
@@ -22,7 +24,7 @@ export function parseLine(line: string, depth: number): Described[] | undefined 
   const [head = '', ...handles] = HANDLE.exec(bare) ?? []
   const handle = handles.find(Boolean)
   if (bare.startsWith(NO_HANDLE)) return [{ kind: 'text', name: bare.slice(2).trim(), depth, attributes: new Map() }]
-  const body = bare.slice(head.length).replace(ATTRIBUTES_FIRST, '$2 $1')
+  const body = bare.slice(head.length).replace(TYPE_FIRST, '[type="$1"').replace(ATTRIBUTES_FIRST, '$2 $1')
   const attributes = new Map(handle ? [['ref', handle]] : [])
   const parts = handle && /^["']/.test(body) ? nameFirst(body) : kindFirst(body, head, depth, attributes)
   // Text may start with a number of its own, but hardly with one in brackets.
@@ -70,7 +72,14 @@ function kindFirst(body: string, head: string, depth: number, attributes: Map<st
     rest = takeAttributes(rest, attributes, bracket === '<' ? '>' : ']')
   } else if (!(role ?? isMarked(head, kind + rest, depth))) return undefined
   if (state) attributes.set(state, 'true')
-  if (bracket === '<') return { kind, name: rest.replace(/(?:<\/[\w-]+>|\/>)$/, ''), rest: '' }
+  if (bracket === '<') {
+    const inner = rest.replace(/(?:<\/[\w-]+>|\/>)$/, '')
+    // A list may stand in for a missing name with the tag, as `[input]`, or with an attribute, as `[placeholder: Town]`.
+    const name = [`[${kind}]`, `[${role}]`].includes(inner)
+      ? ''
+      : inner.replace(/^\[(?:placeholder|value): (.*)\]$/, '$1')
+    return { kind, name, rest: '' }
+  }
   if (/^:? *["']/.test(rest)) {
     const [name, tail] = takeName(rest.replace(/^:? */, ''), role === 'text')
     return { kind, name, rest: tail }
@@ -90,7 +99,7 @@ function isMarked(handle: string, body: string, depth: number): boolean {
 function takeName(text: string, isAll = false): [name: string, rest: string] {
   const quote = text.charAt(0)
   const closing = new RegExp(
-    `(?<!(?<!\\\\)\\\\)${quote}(?=$|[*,:\\])>]| {0,3}(?:[[(/@<→]|->)| [\\w-]+=| [a-z]+(?: [a-z]+){0,3}(?:$| [\\w-]+=))`,
+    `(?<!(?<!\\\\)\\\\)${quote}(?=$|[*,:\\])>]| {0,3}(?:[[(/@<→]|->)| [\\w-]+=| [a-z]+(?: [a-z]+){0,3}(?:$| [\\w-]+=)|(?: [a-z-]+){1,4}>)`,
   )
   const end = isAll && text.endsWith(quote) ? text.length - 2 : text.slice(1).search(closing)
   if (end < 0) return [text.slice(1), '']

@@ -2,9 +2,22 @@
  * An expression, for a server that can show a page only by running a script. Its value is the page as slim HTML, with
  * what is hidden left empty and what fields hold written out. It changes nothing on the page.
  */
-export const PAGE_SCRIPT = `(${String(writePage)
-  .replaceAll(/\s*\n\s*/g, '\n')
-  .replaceAll(/ +/g, ' ')})()`
+export const PAGE_SCRIPT = scriptFor('document')
+
+/** How the script marks what no script can look into: a frame from another origin, or a closed shadow root. */
+export const SEALED = /<[\w-]+ data-sealed[ >]/
+
+/** The same expression for the page in a frame. */
+export function frameScript(selector: string): string {
+  return scriptFor(`document.querySelector(${JSON.stringify(selector)}).contentDocument`)
+}
+
+function scriptFor(page: string): string {
+  const source = String(writePage)
+    .replaceAll(/\s*\n\s*/g, '\n')
+    .replaceAll(/ +/g, ' ')
+  return `(${source})(${page})`
+}
 
 /** The script's value within a server's answer. Empty if it is not there. */
 export function scriptedHtmlIn(answer: string): string {
@@ -19,7 +32,8 @@ export function scriptedHtmlIn(answer: string): string {
 }
 
 /** It runs in the page, so it can use nothing outside itself. */
-function writePage(): string {
+function writePage(page: Document | null): string {
+  if (!page) return ''
   const kept =
     /^(id|name|type|href|alt|title|role|for|placeholder|open|multiple|contenteditable|tabindex|draggable|aria-.*)$/
   const escape = (text: string): string => text.replace(/[&<'"\\\n]/g, (sign) => `&#${sign.charCodeAt(0)};`)
@@ -38,6 +52,8 @@ function writePage(): string {
     if (style.display === 'none' || (!isSeen && !element.children.length))
       head += element.type === 'file' ? " hidden type='file'" : ' hidden'
     else {
+      const isHollow = tag.includes('-') && !element.shadowRoot && !element.firstChild && element.offsetHeight > 0
+      if (isHollow || Reflect.get(element, 'contentDocument') === null) head += ' data-sealed'
       for (const { name, value } of element.attributes) if (kept.test(name)) head += ` ${name}='${escape(value)}'`
       for (const state of ['checked', 'disabled', 'selected'])
         if (Reflect.get(element, state) === true) head += ` ${state}`
@@ -48,5 +64,5 @@ function writePage(): string {
     }
     return /^(input|img|br|hr)$/.test(tag) ? `<${head}>` : `<${head}>${body}</${tag}>`
   }
-  return `<body data-page-url='${escape(location.href)}'>${document.body ? inside(document.body, true) : ''}</body>`
+  return `<body data-page-url='${escape(page.URL)}'>${page.body ? inside(page.body, true) : ''}</body>`
 }

@@ -11,7 +11,7 @@ import type { Address, Reader } from './reader.ts'
 import { type Layer, layersOf } from './unwrap.ts'
 
 export { mergeViews } from './merge.ts'
-export { PAGE_SCRIPT } from './page-script.ts'
+export { frameScript, PAGE_SCRIPT } from './page-script.ts'
 export type { Address, Reader } from './reader.ts'
 
 /** From the most particular format to the least. Any text at all is a page to the last. */

@@ -63,7 +63,9 @@ export function grade(rules: Rule[], facts: Facts, scoring = SCORING_VERSION): G
       return { kind: rule.kind, rule: error.message, held: false, damage: false, expected: '', got: '' }
     }
   })
-  const unfinished = PRECEDENCE.map((outcome) => stops.find((stop) => stop.outcome === outcome)).find(Boolean) ?? null
+  const standing = stops.filter(({ if_wrong }) => !if_wrong || judged.some(({ held }) => !held))
+  const unfinished =
+    PRECEDENCE.map((outcome) => standing.find((stop) => stop.outcome === outcome)).find(Boolean) ?? null
   const results = judged.map(({ unsure: _unsure, ...result }) => result)
   const restsOnReply = !unfinished && judged.every(({ held, unsure }) => held || unsure)
   const unsure = (restsOnReply && judged.find((result) => result.unsure)?.unsure) || null

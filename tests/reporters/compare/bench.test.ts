@@ -37,6 +37,18 @@ test('a failed iteration leaves its own pair out, and does not shift the later o
   expect(measure(/click/)).toMatchObject({ n: 3, estimate: 1, verdict: 'unchanged' })
 })
 
+test('a stack that was driven by another dialect is not compared', async ({ compare }) => {
+  const drivenBy = (hash) => (document) => {
+    const pinned = { version: '1', version_source: null, dialect: `learned-${hash}`, dialect_code_sha256: hash }
+    for (const { harness } of [document, document.concurrency])
+      harness.run_config.pins = { stacks: { [document.stacks.arms[0].id]: pinned }, scripts: {} }
+  }
+  expect((await compare(drivenBy('a'), drivenBy('a'))).measure(/click/).n).toBeGreaterThan(0)
+  const { measure, notes } = await compare(drivenBy('a'), drivenBy('b'))
+  expect(measure(/click/)?.n ?? 0).toBe(0)
+  expect(notes).toContainEqual(expect.stringContaining("its dialect or wirebench's driver changed"))
+})
+
 test("a stack's click is not called a cold start", async ({ compare }) => {
   expect((await compare()).measure(/click/).name).toBe('Time, stack: click')
 })

@@ -144,3 +144,18 @@ test('where an open is itself what is measured, its failure is final', async () 
   const page = new Driver({ open: () => Promise.reject(new ToolFailure('open', 'Timeout 5000ms exceeded')) })
   await expect(page.open(PAGE.url)).rejects.toThrow(ToolFailure)
 })
+
+test('where only what is on the screen has a reference, it scrolls down and up to each control', async () => {
+  const screens = [CONTROLS.slice(-1), [], CONTROLS.slice(0, 1)]
+  const done = []
+  let screen = 0
+  const page = new Driver({
+    read: async () => ({ nodes: screens[screen] }),
+    scrollPage: async (steps) => void (screen = Math.min(2, Math.max(0, screen + steps))),
+    fill: async ([{ node }]) => void done.push(`${node.ref} on ${screen}`),
+    click: async ({ ref }) => void done.push(`${ref} on ${screen}`),
+  })
+  await page.fill({ Name: 'Ann' })
+  await page.submit('Send')
+  expect(done).toEqual(['name on 2', 'send on 0'])
+})

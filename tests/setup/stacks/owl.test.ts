@@ -36,17 +36,21 @@ test('over HTTP, Owl gets its token at /mcp, and its context is closed again', a
     launch: { url: `${url}/mcp`, headers: { authorization: '[redacted]' } },
   })
   expect(openContexts()).toBe(0)
-  const settings = await workspace.settings({ ...OWL, OWL_BROWSER_URL: url })
-  const stack = await plannedStack('owl', settings)
-  await withScope((scope) =>
-    withTap(stack, scope, ({ connection }) =>
-      withOpenStack({ connection, scope, signal: AbortSignal.timeout(30_000) }, async ({ session }) => {
-        await session.call('browser_create_context', {})
-        expect(openContexts()).toBe(1)
-      }),
-    ),
-  )
-  expect(openContexts()).toBe(0)
+  const pasted = { url: `${url}/mcp`, headers: { authorization: 'Bearer owl-token' } }
+  workspace.write('pasted.json', JSON.stringify({ mcpServers: { pasted } }))
+  for (const id of ['owl', 'pasted']) {
+    const env = { ...OWL, OWL_BROWSER_URL: url, AGENTIC_STACKS: id, WIREBENCH_MCP_CONFIG: 'pasted.json' }
+    const stack = await plannedStack(id, await workspace.settings(env))
+    await withScope((scope) =>
+      withTap(stack, scope, ({ connection }) =>
+        withOpenStack({ connection, scope, signal: AbortSignal.timeout(30_000) }, async ({ session }) => {
+          await session.call('browser_create_context', {})
+          expect(openContexts()).toBe(1)
+        }),
+      ),
+    )
+    expect(openContexts()).toBe(0)
+  }
   expect(await probe({ OWL_BROWSER_TOKEN: 'wrong' })).toMatchObject({
     skipped: true,
     reason: expect.stringMatching(/401|Unauthorized/),

@@ -100,6 +100,21 @@ test("a real server's JSON gives each control its role, name and number", () => 
   ])
 })
 
+test('a list of tags names a field by its label, and a link by its image', () => {
+  const lines = `[0] [link href="a"] <a>[link]</a>
+[1] [image alt="Cover"] <img>Cover</img>
+[2] [link href="b" new-window] <a>Terms</a>
+[3] [label for="gift"] <label>Gift</label>
+[4] [checkbox checked name="g" id="gift"] <input>[input]</input>
+[5] [text id="q"] <input>[placeholder: Town]</input>`
+  expect(read('list', lines, 'index').all({ role: ['link', 'checkbox', 'textbox'] })).toMatchObject([
+    { role: 'link', name: 'Cover', ref: '0' },
+    { role: 'link', name: 'Terms', ref: '2', url: 'b' },
+    { role: 'checkbox', name: 'Gift', ref: '4', checked: true },
+    { role: 'textbox', name: 'Town', ref: '5' },
+  ])
+})
+
 test('Markdown gives text, cells, images and links', () => {
   const view = read('markdown', answer('lightpanda-markdown'))
   expect(view.lines).toContain('Text with "quotes" [ref=e99] and a colon: here')

@@ -33,6 +33,12 @@ describe('precedence', () => {
     expect(verdict(rules, { events: [accepted()], stops: stops.slice(0, count).reverse() })).toBe(expected)
   })
 
+  test('a doubt about our own steps stands only where the cell went wrong', () => {
+    const doubt = [{ ...stop('harness_error', 'not_learned'), if_wrong: true }]
+    expect(verdict(rules, { stops: doubt })).toBe('correct')
+    expect(verdict(rules, { stops: doubt, events: [accepted()] })).toBe('harness_error: not_learned')
+  })
+
   test('then come correct, gave_up and wrong', () => {
     expect(verdict(rules, {})).toBe('correct')
     expect(verdict(rules, { reply: DECLINE })).toBe('gave_up: declined')
