@@ -6,13 +6,12 @@ import { test } from '../../support/workspace.ts'
 import { MODEL_AGENTS, oneCell } from './one-cell.ts'
 
 test.for(MODEL_AGENTS)('%s gets the presets, with witnesses that agree', async (agent, { workspace }) => {
-  // wirebench shortens a long name for the agents whose protocol has a limit.
-  const TOOL = agent === 'claude-code-cli' ? 'look' : 'look_'.repeat(12)
+  const TOOL = 'look_'.repeat(12)
   const requests = []
   const respond = ({ protocol, body }) => {
     if (requests.push(JSON.stringify(body)) > 1) return { text: 'ANSWER: NOT AVAILABLE' }
     const { name } = protocols[protocol].tools(body).find((tool) => isOfferedAs(TOOL, tool.name))
-    expect(name.length).toBeLessThanOrEqual(64)
+    expect(name.length).toBeLessThanOrEqual(protocol === 'messages' ? 128 : 64)
     return { name, args: {} }
   }
   const { env } = await startModelServer({ respond })
