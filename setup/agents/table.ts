@@ -5,6 +5,7 @@ export const agents: Record<string, () => Promise<Agent>> = {
   scripted: async () => (await import('./scripted/agent.ts')).scripted,
   'scripted-per-field': async () => (await import('./scripted/agent.ts')).scriptedPerField,
   'claude-code-cli': async () => (await import('./cli/claude-code.ts')).claudeCode,
+  'claude-code-on-demand': async () => (await import('./cli/claude-code-on-demand.ts')).claudeCodeOnDemand,
   'codex-cli': async () => (await import('./cli/codex.ts')).codex,
   'chat-loop': async () => (await import('./chat-loop.ts')).chatLoop,
 }

@@ -70,7 +70,11 @@ export const agentBrowser: Dialect = {
         act('scroll', { selector: at(node), direction: steps < 0 ? 'up' : 'down', amount: Math.abs(steps) * STEP_PX }),
       hover: (node) => act('hover', { selector: at(node) }),
       drag: (from, to) => act('drag', { source: at(from), target: at(to) }),
-      upload: (node, file) => act('upload', { selector: at(node), files: [file] }),
+      // It refuses a button that opens a hidden input, which its snapshot does not show.
+      async upload(node, file) {
+        const give = (selector: string): Promise<void> => act('upload', { selector, files: [file] })
+        if (!(await attempt(give(at(node))))) await give('input[type=file]')
+      },
       answerDialog: (accept) => act(accept ? 'dialog_accept' : 'dialog_dismiss', {}),
       async switchToNewTab() {
         const tabs = Array.from((await call('tab_list', {})).matchAll(/"tabId": "(\w+)"/g), ([, id]) => id)

@@ -1,4 +1,5 @@
 import { Stuck } from '../../fixtures/playbook/stuck.ts'
+import type { Json } from '../base/loose-json.ts'
 import type { Dialect, Session } from './dialect.ts'
 import type { CompiledDialect } from './learning/compile.ts'
 import { Unsupported } from './session.ts'
@@ -13,6 +14,8 @@ export interface Script {
   url: string
   playbook: Playbook
   dialect: Dialect | CompiledDialect
+  /** The stack's tools as the probe found them, for an agent that shows a schema only when it is asked to. */
+  catalogue?: Json[] | null
 }
 
 /** Plays a script over a session, and gives the reply that an agent would. */

@@ -113,8 +113,9 @@ class Recording {
     if (cell.stack === null) return this.#runAgent(scope, null)
     const stack = stage.stacks.get(cell.stack)
     if (!stack) throw new Error(`The stack ${cell.stack} is in the plan, but no longer in the settings`)
-    // The servers of the built-in dialects take a file's bare name, and would echo a path that differs by cell.
-    const byFullPath = plan.stacks.find(({ id }) => id === cell.stack)?.dialect_source !== 'built in'
+    // The other servers of the built-in dialects take a file's bare name, and would echo a path that differs by cell.
+    const probe = plan.stacks.find(({ id }) => id === cell.stack)
+    const byFullPath = probe?.dialect_source !== 'built in' || probe.dialect === 'agent-browser'
     const record = async (tap: Tap): Promise<void> => {
       const sampler = await this.#sampler(scope, tap)
       try {
@@ -170,7 +171,9 @@ class Recording {
   #script(probe: Probe | undefined): Script | null {
     const { url, playbook } = this.#question
     const dialect = probe && dialectOf(probe, this.#job.settings)
-    return url && playbook && dialect ? { url: this.#fill(url), playbook, dialect } : null
+    return url && playbook && dialect
+      ? { url: this.#fill(url), playbook, dialect, catalogue: probe.tools_catalog }
+      : null
   }
 
   #hook<Value>(hook: () => Promise<Value>): Promise<Value> {

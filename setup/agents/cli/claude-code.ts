@@ -77,7 +77,7 @@ export const claudeCodeProgram: Program = {
         // A failure too has the subtype "success".
         reply: result.is_error === false ? stringOf(result.result) : null,
         calls: names.filter((name) => name.startsWith(TOOL_PREFIX)).map((name) => name.slice(TOOL_PREFIX.length)),
-        meta_calls: names.filter((name) => /^(List|Read)McpResource/.test(name)).length,
+        meta_calls: names.filter((name) => /^((List|Read)McpResource|ToolSearch$)/.test(name)).length,
         turns: typeof num_turns === 'number' ? num_turns : null,
         cost_usd: typeof total_cost_usd === 'number' ? total_cost_usd : null,
       },

@@ -4,6 +4,7 @@ import { isOfferedAs, resultsIn, textInJson, TOOL_PREFIX, unwrap } from '../../w
 import type { ModelRequest, ModelResponse } from '../../witnesses/gateway/endpoint.ts'
 import { objectsOf } from '../../base/loose-json.ts'
 import type { OfferedTool, ToolResult } from '../../witnesses/gateway/protocols/protocol.ts'
+import { loadableIn, TOOL_SEARCH } from '../../witnesses/gateway/tool-search.ts'
 import { untilAborted } from '../../base/clock.ts'
 import type { McpReply } from '../../dialects/client.ts'
 import type { ToolInfo } from '../../dialects/dialect.ts'
@@ -12,6 +13,7 @@ import { statusOf } from '../../witnesses/tap/content.ts'
 import type { AgentJob } from '../agent.ts'
 import { play } from '../../dialects/play.ts'
 import type { Stop } from '../../witnesses/stop.ts'
+import { queryBefore, unloadedTools } from './on-demand.ts'
 import { type Move, streamOf } from './streams.ts'
 
 /** How the CLIs mark a result that they cut. */
@@ -26,6 +28,7 @@ export class ScriptedModel {
   stop: Stop | null = null
   #job: Job
   #offered: OfferedTool[] = []
+  #unloaded: OfferedTool[] = []
   #tools: ToolInfo[] = []
   #turns = 0
   #callsTapped = 0
@@ -39,9 +42,11 @@ export class ScriptedModel {
 
   async answer({ protocol, body, signal }: ModelRequest): Promise<ModelResponse> {
     this.#move = Promise.withResolvers()
-    this.#offer(protocol.tools(body))
+    const [offered, messages] = [protocol.tools(body), objectsOf(body[protocol.conversation])]
+    this.#unloaded = unloadedTools(loadableIn(protocol, offered, messages), offered, this.#job.script)
+    this.#offer([...offered, ...this.#unloaded])
     if (++this.#turns === 1) void this.#play()
-    else this.#result.resolve(resultsIn(protocol, objectsOf(body[protocol.conversation])).at(-1))
+    else this.#result.resolve(resultsIn(protocol, messages).at(-1))
     const move = await untilAborted(this.#move.promise, signal)
     return { status: 200, headers: {}, body: [streamOf(protocol.id, move, this.#turns)] }
   }
@@ -71,11 +76,18 @@ export class ScriptedModel {
     }
   }
 
-  async #call(name: string, args: Record<string, unknown>): Promise<McpReply> {
+  async #use(name: string, args: Record<string, unknown>): Promise<ToolResult> {
     this.#result = Promise.withResolvers()
     this.#move.resolve({ name, args })
     const result = await this.#result.promise
     if (!result) throw new Stuck(`the agent gave no result for ${name}`)
+    return result
+  }
+
+  async #call(name: string, args: Record<string, unknown>): Promise<McpReply> {
+    const query = queryBefore(name, this.#unloaded, this.#job.script)
+    if (query) await this.#use(TOOL_SEARCH, { query })
+    const result = await this.#use(name, args)
     const text = textInJson(unwrap(result))
     const calls = this.#job.tapped?.()
     if (calls?.length === this.#callsTapped) throw new Stuck(`the agent did not send ${name}: ${text.slice(0, 300)}`)

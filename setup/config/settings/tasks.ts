@@ -15,7 +15,7 @@ export const tasks = {
     env: 'AGENTIC_AGENTS',
     flag: '--agents <ids>',
     defaultHelp: 'scripted; with an endpoint, the CLIs whose protocol it speaks, else chat-loop',
-    help: 'From scripted, scripted-per-field, claude-code-cli, codex-cli and chat-loop',
+    help: 'From scripted, scripted-per-field, claude-code-cli, claude-code-on-demand, codex-cli and chat-loop',
   }),
   tasks: setting(listOf(text), {
     env: 'AGENTIC_TASKS',

@@ -29,10 +29,15 @@ export async function gatewayTokens(turns: RecordedTurn[], countTokens: CountTok
   let before: (string | Json)[] = []
   for (const { protocol: id, fields, messages } of turns) {
     const protocol = protocols[id]
-    const parts = [JSON.stringify(protocol.tools(fields)), ...protocol.preamble(fields), ...messages]
+    const tools = protocol.tools(fields)
+    const atStart = tools.filter(({ isDeferred }) => !isDeferred)
+    const parts = [JSON.stringify(atStart), ...protocol.preamble(fields), ...messages]
     for (const part of parts)
       if (!sizes.has(part))
-        sizes.set(part, typeof part === 'string' ? countTokens(part).tokens : await sizeOf(part, protocol, countTokens))
+        sizes.set(
+          part,
+          typeof part === 'string' ? countTokens(part).tokens : await sizeOf(part, protocol, tools, countTokens),
+        )
     const changed = parts.findIndex((part, index) => part !== before[index])
     const size = (some: (string | Json)[]): number => total(some, (part) => sizes.get(part) ?? 0)
     readings.push({ tokens: size(parts), repeated: size(changed < 0 ? parts : parts.slice(0, changed)) })
@@ -73,7 +78,12 @@ function summed(readings: TokenReading[]): Omit<TaskTokens, 'task_tokens_basis'>
   }
 }
 
-async function sizeOf(message: Json, protocol: Protocol, countTokens: CountTokens): Promise<number> {
+async function sizeOf(
+  message: Json,
+  protocol: Protocol,
+  tools: OfferedTool[],
+  countTokens: CountTokens,
+): Promise<number> {
   const texts: string[] = []
   const images: string[] = []
   for (const item of protocol.items(message)) {
@@ -81,7 +91,8 @@ async function sizeOf(message: Json, protocol: Protocol, countTokens: CountToken
     else if (item.kind === 'call') texts.push(item.name, item.arguments)
     else if (item.kind === 'image') images.push(item.data)
     else {
-      texts.push(...item.texts)
+      const loaded = tools.filter(({ name }) => item.loads?.includes(name))
+      texts.push(...item.texts, ...loaded.map((tool) => JSON.stringify({ ...tool, isDeferred: undefined })))
       images.push(...item.images)
     }
   }

@@ -2,13 +2,15 @@ import type { RunDetail } from '../../../reporters/agentic/record.ts'
 import { isOfferedAs } from '../../../setup/witnesses/gateway/delivery.ts'
 import { protocols } from '../../../setup/witnesses/gateway/protocols/table.ts'
 import type { RecordedTurn } from '../../../setup/witnesses/gateway/record.ts'
+import { loadableIn } from '../../../setup/witnesses/gateway/tool-search.ts'
 import type { Json } from '../../../setup/base/loose-json.ts'
 import type { Stop } from '../../../setup/witnesses/stop.ts'
 
 type Offered = RunDetail['tools_offered']
 
-/** What a CLI cannot be made to hide, and is no way to the web: it reads the stack's resources, or a local image. */
-const HARMLESS = /^((list|read)_mcp_resource\w*|(List|Read)McpResource\w*|view_image)$/
+/** What a CLI cannot be made to hide, and is no way to the web: it reads the stack's resources or a local image, or loads a tool. */
+const HARMLESS =
+  /^((list|read)_mcp_resource\w*|(List|Read)McpResource\w*|view_image|ToolSearch|DeferredToolPlaceholder)$/
 
 /** `catalogue` is what the stack listed when it was probed, and `listed` what it listed last in this cell. */
 export function toolsOffered(turns: RecordedTurn[], catalogue: Json[], listed: Json[]): Offered {
@@ -16,7 +18,8 @@ export function toolsOffered(turns: RecordedTurn[], catalogue: Json[], listed: J
     protocols[protocol].tools(fields).map(({ name }) => name)
   const [first] = turns
   if (!first) return null
-  const atStart = namesIn(first)
+  const protocol = protocols[first.protocol]
+  const atStart = [...namesIn(first), ...loadableIn(protocol, protocol.tools(first.fields), first.messages)]
   const planned = catalogue.map(({ name }) => String(name))
   const own = [...planned, ...listed.map(({ name }) => String(name))]
   const missing = planned.filter((tool) => !atStart.some((name) => isOfferedAs(tool, name)))

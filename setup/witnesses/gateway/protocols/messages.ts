@@ -23,6 +23,7 @@ export const messages: Protocol = {
       name: stringOf(tool.name ?? tool.type),
       description: stringOf(tool.description),
       parameters: objectOf(tool.input_schema),
+      ...(tool.defer_loading === true && { isDeferred: true }),
     })),
   items: ({ role, content }) =>
     blocksOf(content).flatMap((block): Item[] => {
@@ -32,7 +33,9 @@ export const messages: Protocol = {
       if (block.type === 'image') return [{ kind: 'image', data: stringOf(objectOf(block.source).data) }]
       if (block.type !== 'tool_result') return []
       const images = objectsOf(block.content).flatMap(({ source }) => stringOf(objectOf(source).data) || [])
-      return [{ kind: 'result', texts: textsOf(block.content), images, isError: block.is_error === true }]
+      const loads = objectsOf(block.content).flatMap(({ tool_name }) => stringOf(tool_name) || [])
+      const result = { texts: textsOf(block.content), images, isError: block.is_error === true }
+      return [{ kind: 'result', ...result, ...(loads.length > 0 && { loads }) }]
     }),
   owns: ({ type }) => type === 'message_start',
   mender,

@@ -49,6 +49,8 @@ export interface OfferedTool {
   name: string
   description: string
   parameters: Json
+  /** The model reads it only where a result `loads` it, and not at the start. */
+  isDeferred?: true
 }
 
 export interface ToolResult {
@@ -58,6 +60,8 @@ export interface ToolResult {
   images: string[]
   /** Only Anthropic's protocol can say so. */
   isError: boolean
+  /** The deferred tools whose definitions the server puts here. */
+  loads?: string[]
 }
 
 /** What a message gives the model to read. */
