@@ -11,10 +11,10 @@ export function provenanceOf(id: string | null, probes: Probe[] = []): Provenanc
   return provenanceSchema.parse(probes.find((probe) => probe.id === id) ?? {})
 }
 
-/** Null for a built-in dialect, which needs no remark. */
+/** Null for a dialect that needs no remark. */
 export function dialectLabel({ dialect_origin, dialect_assisted }: Partial<Provenance>): string | null {
   if (dialect_origin === 'user') return "the user's dialect"
-  if (dialect_origin !== 'learned') return null
+  if (dialect_origin !== 'learned') return dialect_assisted ? 'a script of ours that reads the page' : null
   return dialect_assisted ? 'a learned dialect, assisted by a script of ours that reads the page' : 'a learned dialect'
 }
 

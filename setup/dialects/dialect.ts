@@ -73,6 +73,8 @@ export interface Dialect {
   id: string
   /** A server that lists all of these speaks this dialect. */
   tools: string[]
+  /** It reads a page with a script of its own, so what is shown of the page is not the stack's choice. */
+  isAssisted?: boolean
   /** Called once for each connection, so it may keep state. With `holdsSteps`, the caller ends with `sendHeld`. */
   verbs(session: Session, options?: { holdsSteps: boolean }): Verbs
 }

@@ -4,6 +4,7 @@ import { onceShown } from '../../fixtures/playbook/patience.ts'
 import { Stuck } from '../../fixtures/playbook/stuck.ts'
 import { type PageNode, type Query, type Snapshot, View } from '../../fixtures/playbook/view.ts'
 import { literally } from '../../fixtures/playbook/wording.ts'
+import { isEntry } from './code/batch.ts'
 import type { FieldEntry, Verbs } from './dialect.ts'
 import { scrollTo } from './scroll-to.ts'
 import { ToolFailure, Unsupported } from './session.ts'
@@ -68,7 +69,7 @@ export class Driver implements Page {
     const click = this.#verb('click')
     const node = await this.#locate(target)
     const shown = await click(node)
-    if (node.role === 'option' || FIELDS.includes(node.role)) this.#entered(shown)
+    if (isEntry(node)) this.#entered(shown)
     else this.#saw(shown)
   }
 

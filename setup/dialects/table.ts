@@ -1,5 +1,6 @@
 import { agentBrowser } from './agent-browser.ts'
 import { chromeDevtools } from './chrome-devtools.ts'
+import { chromeDevtoolsCode } from './code/chrome-devtools.ts'
 import { playwrightCode } from './code/playwright.ts'
 import type { Dialect } from './dialect.ts'
 import { compile } from './learning/compile.ts'
@@ -9,7 +10,7 @@ import { playwright } from './playwright.ts'
 const builtInDialects: Dialect[] = [playwright, chromeDevtools, agentBrowser]
 
 /** Each is for a server that lists its one tool and no other. Many servers have such a tool among better ones. */
-const codeDialects: Dialect[] = [playwrightCode]
+const codeDialects: Dialect[] = [playwrightCode, chromeDevtoolsCode]
 
 export interface DialectOptions {
   /** The user's own dialects, each with the file that defines it. */

@@ -199,6 +199,7 @@ async function ask(
               dialect_source: dialect ? sourceOf(dialect, settings) : null,
               dialect_code_sha256: dialect ? await hashDialect(dialect, settings) : null,
               dialect_origin: dialect ? originOf(dialect, settings) : null,
+              dialect_assisted: dialect?.isAssisted ?? false,
               protocol_revision: client.revision,
               handshake_ms: connectedAt === null ? null : roundMs(connectedAt),
               ...(await reach(dialect, session)),

@@ -6,7 +6,7 @@ import { owl } from './owl.ts'
 import { playwright } from './playwright.ts'
 import { puppeteer } from './puppeteer.ts'
 import { selenium } from './selenium.ts'
-import { agentBrowserAll, playwrightCode } from './variants.ts'
+import { agentBrowserAll, chromeDevtoolsCode, playwrightCode } from './variants.ts'
 import { vibium } from './vibium.ts'
 
 /** What `all` stands for. No stack of the user's may take one of these ids. */
@@ -16,6 +16,6 @@ export const builtInStacks = [owl, playwright, chromeDevtools, agentBrowser]
 export const furtherStacks = [puppeteer, executeautomation, selenium, vibium, lightpanda]
 
 /** Other ways to hand over a built-in stack, at the same version. They too are in `everything`, and give way. */
-export const builtInVariants = [playwrightCode, agentBrowserAll]
+export const builtInVariants = [playwrightCode, chromeDevtoolsCode, agentBrowserAll]
 
 export const DEFAULT_STACKS = ['owl', 'playwright', 'chrome-devtools']

@@ -1,4 +1,5 @@
 import { agentBrowser } from './agent-browser.ts'
+import { chromeDevtools } from './chrome-devtools.ts'
 import { type Additions, amend } from './launch.ts'
 import { playwright } from './playwright.ts'
 import type { StackDefinition, StackFactory } from './stack.ts'
@@ -7,6 +8,12 @@ export const playwrightCode = variantOf(
   playwright,
   { id: 'playwright-code', kind: 'code' },
   { tools: ['browser_run_code_unsafe'] },
+)
+
+export const chromeDevtoolsCode = variantOf(
+  chromeDevtools,
+  { id: 'chrome-devtools-code', kind: 'code' },
+  { tools: ['evaluate_script'] },
 )
 
 export const agentBrowserAll = variantOf(agentBrowser, { id: 'agent-browser-all' }, { args: ['--tools', 'all'] })

@@ -2,7 +2,6 @@ import type { View } from '../../fixtures/playbook/view.ts'
 import { type Action, type Order, serveControls } from '../../fixtures/sites/fidelity/controls.ts'
 import { Driver } from '../../setup/dialects/driver.ts'
 import type { Verbs } from '../../setup/dialects/dialect.ts'
-import type { LearnedDialect } from '../../setup/dialects/learning/spec.ts'
 import type { Recorder } from './recorder.ts'
 
 /** An effect may follow the stack's answer by this much, and still counts. */
@@ -16,7 +15,7 @@ export function act(recorder: Recorder, action: Action): Promise<void> {
     return recorder.untilMarked(name)
   }
   return recorder.withVerbs(async (verbs) => {
-    const obstacle = recorder.learned && obstacleTo(action, recorder.learned, verbs)
+    const obstacle = obstacleTo(action, recorder, verbs)
     if (obstacle) return recorder.decline('act', action.id, obstacle)
     const page = new Driver(verbs)
     await page.open(recorder.url)
@@ -27,10 +26,11 @@ export function act(recorder: Recorder, action: Action): Promise<void> {
   })
 }
 
-function obstacleTo({ verb }: Action, { address }: LearnedDialect, verbs: Verbs): string | undefined {
+function obstacleTo({ verb }: Action, { learned, isAssisted }: Recorder, verbs: Verbs): string | undefined {
+  if (!learned && !isAssisted) return undefined
   const way = verb === 'fill' ? (verbs.fill ?? verbs.fillByLabel) : (verb === 'submit' && verbs.submit) || verbs.click
   if (!way) return `the stack has no way to ${verb === 'fill' ? verb : 'click'}`
-  const isOurs = address !== 'ref' && address !== 'index'
+  const isOurs = learned?.address !== 'ref' && learned?.address !== 'index'
   return verb === 'click-stale' && isOurs ? 'the selectors are ours, so no reference of its own goes stale' : undefined
 }
 

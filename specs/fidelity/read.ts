@@ -2,7 +2,6 @@ import { corpusPage, LATE_HEADING, LATE_PAGE, type PageId } from '../../fixtures
 import { hiddenTextPage } from '../../fixtures/sites/fidelity/hidden-text.ts'
 import { Driver } from '../../setup/dialects/driver.ts'
 import type { Verbs } from '../../setup/dialects/dialect.ts'
-import { isAssisted } from '../../setup/dialects/learning/spec.ts'
 import { OUR_SCRIPT } from './evidence.ts'
 import type { Recorder } from './recorder.ts'
 
@@ -13,7 +12,7 @@ export function readPage(recorder: Recorder, page: PageId, seed: number): Promis
 
 export function readHiddenText(recorder: Recorder, seed: number): Promise<void> {
   hiddenTextPage(seed).serve(recorder.site)
-  if (recorder.learned && isAssisted(recorder.learned))
+  if (recorder.isAssisted)
     return recorder.decline('read', OUR_SCRIPT, 'its pages are read by a script of ours, which decides what is hidden')
   return recorder.withVerbs((verbs) => readStill(recorder, verbs))
 }

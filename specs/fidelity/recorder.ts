@@ -6,7 +6,7 @@ import { poll } from '../../setup/base/poll.ts'
 import type { Scope } from '../../setup/process/scope.ts'
 import type { Dialect, Verbs } from '../../setup/dialects/dialect.ts'
 import type { CompiledDialect } from '../../setup/dialects/learning/compile.ts'
-import type { LearnedDialect } from '../../setup/dialects/learning/spec.ts'
+import { isAssisted, type LearnedDialect } from '../../setup/dialects/learning/spec.ts'
 import { Unsupported } from '../../setup/dialects/session.ts'
 import type { Tap } from '../../setup/witnesses/tap/tap.ts'
 import { withOpenStack, verbsOf } from '../../setup/dialects/open.ts'
@@ -45,6 +45,11 @@ export class Recorder {
   /** The dialect's data, if it was learned. */
   get learned(): LearnedDialect | undefined {
     return this.#dialect && 'learned' in this.#dialect ? this.#dialect.learned : undefined
+  }
+
+  /** Its pages are read by a script of ours. */
+  get isAssisted(): boolean {
+    return this.learned ? isAssisted(this.learned) : (this.#dialect?.isAssisted ?? false)
   }
 
   /** Records a step that would measure wirebench's own work, and not the stack's. */

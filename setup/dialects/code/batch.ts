@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises'
+import { FIELDS, type PageNode } from '../../../fixtures/playbook/node.ts'
 import { Stuck } from '../../../fixtures/playbook/stuck.ts'
 import { Unsupported } from '../session.ts'
 
@@ -18,32 +19,32 @@ export interface Step {
  * Runs steps in one call, and gives the value of `expression` after them. Nothing if a dialog or a new page cut the call
  * short.
  */
-export type Send = (steps: Step[], expression?: string) => Promise<unknown>
+export type Send<Own extends Step = Step> = (steps: Own[], expression?: string) => Promise<unknown>
 
 /** Holds steps back until something must be seen, so that one call does all that can be written from the last look. */
-export class Batch {
-  #send: Send
+export class Batch<Own extends Step = Step> {
+  #send: Send<Own>
   #holds: boolean
-  #held: Step[] = []
+  #held: Own[] = []
 
-  constructor(send: Send, holds = false) {
+  constructor(send: Send<Own>, holds = false) {
     this.#send = send
     this.#holds = holds
   }
 
-  hold(...steps: Step[]): void {
+  hold(...steps: Own[]): void {
     this.#held.push(...steps)
   }
 
-  async add(...steps: Step[]): Promise<void> {
+  async add(...steps: Own[]): Promise<void> {
     this.hold(...steps)
     if (!this.#holds) await this.sendHeld()
   }
 
   /** An open dialog blocks the tool, so its answer must be in place before the steps that open it. */
-  async answerDialog(code: string): Promise<void> {
+  async answerDialog(step: Own): Promise<void> {
     if (this.#held.length === 0) throw new Unsupported('its one tool cannot answer a dialog that is already open')
-    this.#held.unshift({ code })
+    this.#held.unshift(step)
   }
 
   async ask(expression: string): Promise<unknown> {
@@ -61,11 +62,16 @@ export class Batch {
   }
 
   /** Sends the steps that must end a call, with those before them, and gives the rest. */
-  async #lastCall(): Promise<Step[]> {
+  async #lastCall(): Promise<Own[]> {
     const steps = this.#held.splice(0)
     for (let end; (end = steps.findIndex(({ endsCall }) => endsCall) + 1) > 0;) await this.#send(steps.splice(0, end))
     return steps
   }
+}
+
+/** A click on it enters something into a form, and so leads to no other page. */
+export function isEntry({ role }: PageNode): boolean {
+  return role === 'option' || FIELDS.includes(role)
 }
 
 /** A text as a person would write it in code. Double quotes would each cost an escape in the call. */

@@ -63,7 +63,7 @@ export const playwrightCode: Dialect = {
           `(await ${at(node)}.evaluate((e) => e.type === 'file') ? ${at(node)} : page.locator('input[type=file]')).setInputFiles(${literal(file)})`,
         ),
       answerDialog: (accept) =>
-        batch.answerDialog(`page.once('dialog', (dialog) => dialog.${accept ? 'accept' : 'dismiss'}())`),
+        batch.answerDialog({ code: `page.once('dialog', (dialog) => dialog.${accept ? 'accept' : 'dismiss'}())` }),
       switchToNewTab() {
         mayBeLoading = true
         return batch.add({

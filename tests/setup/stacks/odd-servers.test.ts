@@ -235,6 +235,7 @@ test.for([
       'vibium',
       'lightpanda',
       'playwright-code',
+      'chrome-devtools-code',
       'agent-browser-all',
       'selenium',
     ],
