@@ -1,9 +1,9 @@
-import { parse, printParseErrorCode, visit } from 'jsonc-parser'
+import { type JSONVisitor, parse, printParseErrorCode, visit } from 'jsonc-parser'
 import { LIMITS } from './limits.ts'
 import { UsageError } from './usage-error.ts'
 
 /** JSON as editors take it, with comments and trailing commas. */
-export const LENIENT = { allowTrailingComma: true, allowEmptyContent: true }
+const LENIENT = { allowTrailingComma: true, allowEmptyContent: true }
 
 /** An error names the line and quotes nothing, as the file may hold a secret. */
 export function readJson(text: string, file: string): unknown {
@@ -12,19 +12,28 @@ export function readJson(text: string, file: string): unknown {
 }
 
 /** Throws at the first error, and before the parser, which recurses, has gone too deep. */
-export function checkJson(text: string, file: string): void {
+export function checkJson(text: string, file: string, visitor: JSONVisitor = {}): void {
   let depth = 0
-  const enter = (offset: number): void => {
-    if (++depth > LIMITS.nesting) throw tooDeep(lineAt(text, file, offset))
-  }
-  const leave = (): number => depth--
+  const entering =
+    (onBegin: JSONVisitor['onArrayBegin']): JSONVisitor['onArrayBegin'] =>
+    (offset, ...rest) => {
+      if (++depth > LIMITS.nesting) throw tooDeep(lineAt(text, file, offset))
+      onBegin?.(offset, ...rest)
+    }
+  const leaving =
+    (onEnd: JSONVisitor['onArrayEnd']): JSONVisitor['onArrayEnd'] =>
+    (...place) => {
+      depth--
+      onEnd?.(...place)
+    }
   visit(
     text,
     {
-      onObjectBegin: enter,
-      onArrayBegin: enter,
-      onObjectEnd: leave,
-      onArrayEnd: leave,
+      ...visitor,
+      onObjectBegin: entering(visitor.onObjectBegin),
+      onArrayBegin: entering(visitor.onArrayBegin),
+      onObjectEnd: leaving(visitor.onObjectEnd),
+      onArrayEnd: leaving(visitor.onArrayEnd),
       onError(code, offset) {
         const reason = printParseErrorCode(code).replaceAll(/(?<=.)(?=[A-Z])/g, ' ')
         const cause = pastedCause(text, offset) ?? `not valid JSON: ${reason.toLowerCase()}`

@@ -1,6 +1,5 @@
-import { type Node as JsonNode, parseTree } from 'jsonc-parser'
-import { checkJson, LENIENT } from '../base/json-syntax.ts'
-import { type Path, Source } from './written-source.ts'
+import { checkJson } from '../base/json-syntax.ts'
+import { type Member, type Path, Source } from './written-source.ts'
 import { fromYaml } from './written-yaml.ts'
 
 export type { Path }
@@ -25,7 +24,7 @@ export function readWrittenData(text: string, file: string): WrittenData {
 function read(source: Source): unknown {
   const { text, file } = source
   try {
-    checkJson(text, file)
+    return fromJson(source)
   } catch (notJson) {
     if (!/\.jsonc?$/i.test(file)) return fromYaml(text, source)
     try {
@@ -37,21 +36,34 @@ function read(source: Source): unknown {
       throw notJson
     }
   }
-  const tree = parseTree(text, [], LENIENT)
-  return tree && fromJson(tree, source)
 }
 
-function fromJson(node: JsonNode, source: Source): unknown {
-  const { type, offset, length, children = [] } = node
-  if (type === 'array')
-    return source.list(children.map((item) => ({ offset: item.offset, value: fromJson(item, source) })))
-  if (type !== 'object')
-    return type === 'number' || type === 'boolean' ? source.text.slice(offset, offset + length) : node.value
-  return source.map(
-    children.map(({ offset: at, children: [key, value] = [] }) => ({
-      key: String(key?.value),
-      offset: at,
-      value: value && fromJson(value, source),
-    })),
-  )
+/** Built as the parser goes, since its tree of a large file would take several times the memory. */
+function fromJson(source: Source): unknown {
+  const around: Member[][] = []
+  let members: Member[] = []
+  let named: Member | undefined
+  const add = (value: unknown, offset: number): void => {
+    members.push({ key: '', offset, ...named, value })
+    named = undefined
+  }
+  const begin = (offset: number): void => {
+    add(null, offset)
+    around.push(members)
+    members = []
+  }
+  const end = (value: unknown): void => {
+    members = around.pop() ?? []
+    Object.assign(members.at(-1) ?? {}, { value })
+  }
+  checkJson(source.text, source.file, {
+    onObjectBegin: begin,
+    onArrayBegin: begin,
+    onObjectEnd: () => end(source.map(members)),
+    onArrayEnd: () => end(source.list(members)),
+    onObjectProperty: (key, offset) => void (named = { key, offset, value: null }),
+    onLiteralValue: (value: unknown, offset, length) =>
+      add(typeof value === 'string' || value === null ? value : source.text.slice(offset, offset + length), offset),
+  })
+  return members[0]?.value
 }
