@@ -61,7 +61,10 @@ export async function checkEndpoint(
     await checkModel(endpoint, model, settings)
     for (const id of wanted) problems.set(id, await greet(endpoint, model, protocols[id], settings))
   } catch (error) {
-    const unreachable = `The model server at ${show(endpoint)} cannot be reached: ${messageOf(error)}. Start it, or correct AGENTIC_BASE_URL (--base-url).${aboutProxy(endpoint)}`
+    const fix = /self.signed|unable to (verify|get).* certificate/.test(messageOf(error))
+      ? "If it or a proxy signs its own certificates, set NODE_EXTRA_CA_CERTS to the signer's file, in the shell and not in .env."
+      : `Start it, or correct AGENTIC_BASE_URL (--base-url).${aboutProxy(endpoint)}`
+    const unreachable = `The model server at ${show(endpoint)} cannot be reached: ${messageOf(error)}. ${fix}`
     throw new UsageError(settings.secrets.redact(error instanceof UsageError ? error.message : unreachable))
   }
   return problems

@@ -1,6 +1,8 @@
 import type { IncomingHttpHeaders } from 'node:http'
+import type { Json } from '../../base/loose-json.ts'
 import type { Stop } from '../stop.ts'
 import type { Finish } from './protocols/protocol.ts'
+import { flawIn } from './tool-schema.ts'
 
 /** No wait helps. Gemini words a limit for one minute just as OpenAI words this, so only OpenAI's code counts. */
 export const NO_CREDIT = /insufficient[_ ](quota|credits|balance)|credit balance is too low|HTTP 402/i
@@ -27,8 +29,15 @@ const SCHEMA_OF = /schema for (?:function|tool) ['"`]([^'"`]+)/i
 /** llama.cpp does not say which tool it means. */
 const SOME_SCHEMA = /JSON schema conversion failed|'tools': array too long/i
 
-/** What a failed request means for its cell. `tools` has the stack's name for each tool offered, and null for an agent's own. */
-export function stopFor(error: string, tools: { offered: string; own: string | null }[] = []): Stop {
+export interface ToolInRequest {
+  offered: string
+  /** The stack's name for it, or null if it is the agent's. */
+  own: string | null
+  parameters: Json
+}
+
+/** What a failed request means for its cell. */
+export function stopFor(error: string, tools: ToolInRequest[] = []): Stop {
   const ours = (reason: string): Stop => ({
     outcome: 'harness_error',
     reason,
@@ -40,15 +49,26 @@ export function stopFor(error: string, tools: { offered: string; own: string | n
 
   const [place, name] = [SCHEMA_AT.exec(error)?.[1], SCHEMA_OF.exec(error)?.[1]]
   const tool = tools.find(({ offered }) => offered === name) ?? tools[Number(place)]
-  if (tool?.own || (SOME_SCHEMA.test(error) && tools.some(({ own }) => own))) {
-    const what = tool?.own ? `the schema of the stack's tool ${tool.own}` : "the stack's tools"
-    return { outcome: 'blocked', reason: 'tool_schema_refused', detail: `the model server refused ${what}: ${error}` }
-  }
+  const suspects = (tool ? [tool] : SOME_SCHEMA.test(error) ? tools : []).filter(({ own }) => own)
+  if (suspects.length > 0) return stopForSchemas(suspects, error)
   // A proxy passes on the refusal of the server behind it with a status of its own, so the words go first.
   const reason = Object.keys(THE_ARMS_DOING).find((key) => THE_ARMS_DOING[key]?.test(error))
   if (reason) return { outcome: 'blocked', reason, detail: `the model server refused: ${error}` }
   if (/rate.?limit/i.test(error)) return ours('rate_limited')
   return ours(BUSY.test(error) || /overloaded/i.test(error) ? 'model_unavailable' : 'model_error')
+}
+
+/** Some servers take only a part of JSON Schema. A stack answers only for a schema that is not valid. */
+function stopForSchemas(suspects: ToolInRequest[], error: string): Stop {
+  for (const { own, parameters } of suspects) {
+    const flaw = flawIn(parameters)
+    if (!flaw) continue
+    const detail = `the schema of the stack's tool ${own} is not valid (${flaw}), and the model server refused it: ${error}`
+    return { outcome: 'blocked', reason: 'tool_schema_refused', detail }
+  }
+  const what = suspects.length === 1 ? `tool ${suspects[0]?.own}` : 'tools'
+  const detail = `the model server refused the stack's ${what}, although the JSON Schema is valid. Use another server, or leave this stack out: ${error}`
+  return { outcome: 'harness_error', reason: 'tool_schema_unsupported', detail }
 }
 
 /** What a whole reply means for its cell, if the agent is not to go on from it. */

@@ -8,7 +8,7 @@ import { adjust } from './adjustments.ts'
 import type { Budget } from './budget.ts'
 import { isOfferedAs } from './delivery.ts'
 import type { Endpoint, Model } from './endpoint.ts'
-import { retryAfterMs, stopAfter, stopFor } from './failure.ts'
+import { retryAfterMs, stopAfter, stopFor, type ToolInRequest } from './failure.ts'
 import { flatten, type FlattenMode } from './flatten.ts'
 import { emptyReply, type Protocol, type Reply, type Usage } from './protocols/protocol.ts'
 import { protocols } from './protocols/table.ts'
@@ -180,9 +180,10 @@ class Relay {
     return { ...request, [protocol.conversation]: messages.map((message) => protocol.handBack(message, this.#extras)) }
   }
 
-  #toolsIn(protocol: Protocol, request: Json): { offered: string; own: string | null }[] {
-    return protocol.tools(request).map(({ name: offered }) => ({
+  #toolsIn(protocol: Protocol, request: Json): ToolInRequest[] {
+    return protocol.tools(request).map(({ name: offered, parameters }) => ({
       offered,
+      parameters,
       own: this.#options.toolNames?.find((tool) => isOfferedAs(tool, offered)) ?? null,
     }))
   }

@@ -1,4 +1,4 @@
-import { randomUUID } from 'node:crypto'
+import { randomInt } from 'node:crypto'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { deadlineIn } from '../../base/clock.ts'
 import { type Json, objectsOf, stringOf } from '../../base/loose-json.ts'
@@ -23,9 +23,11 @@ export interface Settlement {
 
 const TRIES_WHILE_BUSY = 3
 const LONGEST_WAIT_MS = 10_000
-/** A grey square of 64 pixels. Some models refuse a smaller image. */
+/** A black square of 512 pixels. */
 const IMAGE =
-  'iVBORw0KGgoAAAANSUhEUgAAAEAAAABACAAAAACPAi4CAAAAKUlEQVR42u3MQREAAAwCIKMb3RD77SAA6VEEAoFAIBAIBAKBQCAQfA8G320AeXC6efoAAAAASUVORK5CYII='
+  'iVBORw0KGgoAAAANSUhEUgAAAgAAAAIAAQAAAADcA+lXAAAANklEQVR42u3BAQEAAACCIP+vbkhAAQAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAB8G4IAAAFjdVCkAAAAAElFTkSuQmCC'
+/** Models count 64 tokens or more for that image. The message around it, or a remark in its place, counts under 30. */
+const FEWEST_IMAGE_TOKENS = 40
 /** The tool's description alone has more than twice as many tokens. */
 const FEWEST_TOKENS = 100
 /** The sample's call was made by no model, so it lacks the reasoning that some servers check. A cell's calls have it. */
@@ -69,10 +71,16 @@ class Preflight {
       return null
     }
     if (refusal) return withFix(`it refuses a request with a tool (${refusal}).`)
-    if (await this.#dropsTools())
+    // A chat template with no place for tools drops them without a word, and only the count of tokens shows it.
+    const withTool = await this.#count({ result: false })
+    if (withTool > 0 && withTool < FEWEST_TOKENS)
       return 'it leaves the tools out of the prompt, so the model could call none. Give it a chat template that shows tools, or choose a model that has one.'
 
     const ofImage = await this.#settle({ result: true, image: IMAGE })
+    if (!ofImage && (await this.#dropsImages(withTool)))
+      this.cautions.push(
+        'accepts an image but counts no tokens for it, so the model probably sees no screenshot. For tasks that need one, choose a server and a model that take images',
+      )
     if (!ofImage || MADE_UP_CALL.test(ofImage) || passes(stopFor(ofImage).reason)) return null
     const ofResult = await this.#settle({ result: true })
     if (ofResult && !MADE_UP_CALL.test(ofResult) && !passes(stopFor(ofResult).reason))
@@ -95,13 +103,20 @@ class Preflight {
     }
   }
 
-  /** A chat template with no place for tools drops them without a word, and only the count of tokens shows it. */
-  async #dropsTools(): Promise<boolean> {
+  async #dropsImages(withTool: number): Promise<boolean> {
+    const withResult = withTool > 0 ? await this.#count({ result: true }) : 0
+    // A count that does not grow with the conversation proves nothing.
+    if (withResult <= withTool) return false
+    const withImage = await this.#count({ result: true, image: IMAGE })
+    return withImage > withTool && withImage - withResult < FEWEST_IMAGE_TOKENS
+  }
+
+  /** The tokens that the server says it read, or 0. */
+  async #count(sample: Pick<Sample, 'result' | 'image'>): Promise<number> {
     const { protocol } = this.#opening
-    const { thinking: _thinking, ...fields } = this.#request({ result: false })
+    const { thinking: _thinking, ...fields } = this.#request(sample)
     const { usage } = await this.#ask(adjust({ ...fields, [protocol.outputLimit]: 16 }, this.changes), 'end')
-    const counted = usage ? usage.input + usage.cached : 0
-    return counted > 0 && counted < FEWEST_TOKENS
+    return usage ? usage.input + usage.cached : 0
   }
 
   #request(sample: Pick<Sample, 'result' | 'image'>): Json {
@@ -110,8 +125,8 @@ class Preflight {
     const { system: _system, instructions: _instructions, ...fields } = body
     const tool = {
       name: 'look',
-      // Never the same twice, as some servers leave what they had cached out of their count.
-      description: `${randomUUID()}. ${'Shows the page that is open in the browser. '.repeat(22)}`,
+      // Never the same twice, as some servers leave what they had cached out of their count. Always as many tokens.
+      description: `${randomInt(1e11, 1e12)}. ${'Shows the page that is open in the browser. '.repeat(22)}`,
       parameters: { type: 'object', properties: { url: { type: 'string' } }, required: ['url'] },
     }
     const own = protocol.sample({ ...sample, tool })

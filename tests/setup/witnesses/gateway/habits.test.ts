@@ -260,26 +260,42 @@ test.for([
   expect(`${stop.outcome} ${stop.reason}`).toBe(wanted)
 })
 
-test.for(IDS)(
-  "%s: a refused schema is the stack's fault and names the tool, unless the tool is the agent's",
-  async (id) => {
-    const tools = ['read_mcp_resource', 'mcp__browser__page_look'].flatMap(
-      (name) => protocols[id].sample({ tool: { name, parameters: {} } }).tools,
-    )
-    const stopOn = async (words) =>
-      (await relay(id, complaint(400, words), [{ tools }], { toolNames: ['page.look'] })).stop
-    for (const words of [
-      'tools.1.custom.input_schema: JSON schema is invalid',
-      "Invalid schema for function 'mcp__browser__page_look': array schema missing items",
-      `Unknown name "const" at 'tools[0].function_declarations[1].parameters.properties[1]'`,
-    ]) {
-      const detail = expect.stringContaining("the stack's tool page.look")
-      expect(await stopOn(words)).toEqual({ outcome: 'blocked', reason: 'tool_schema_refused', detail })
-    }
-    for (const words of ['tools.0.input_schema: invalid', 'tools.1.cache_control: Extra inputs are not permitted'])
-      expect((await stopOn(words)).outcome).toBe('harness_error')
-  },
-)
+async function stopOnSchema(id, parameters, words) {
+  const tools = ['read_mcp_resource', 'mcp__browser__page_look'].flatMap(
+    (name) => protocols[id].sample({ tool: { name, parameters } }).tools,
+  )
+  return (await relay(id, complaint(400, words), [{ tools }], { toolNames: ['page.look'] })).stop
+}
+const taking = (value, more) => ({ type: 'object', properties: { value }, ...more })
+
+test.for(IDS)("%s: a refused schema names the tool, and is the stack's fault only if it is not valid", async (id) => {
+  const [invalid, valid] = [taking({ type: 'text' }), taking({ type: 'array', const: [] })]
+  const detail = expect.stringContaining("the stack's tool page.look")
+  for (const words of [
+    'tools.1.custom.input_schema: JSON schema is invalid',
+    "Invalid schema for function 'mcp__browser__page_look': array schema missing items",
+    `Unknown name "const" at 'tools[0].function_declarations[1].parameters.properties[1]'`,
+    'JSON schema conversion failed',
+  ]) {
+    expect([await stopOnSchema(id, invalid, words), await stopOnSchema(id, valid, words)]).toEqual([
+      { outcome: 'blocked', reason: 'tool_schema_refused', detail },
+      { outcome: 'harness_error', reason: 'tool_schema_unsupported', detail },
+    ])
+  }
+  for (const words of ['tools.0.input_schema: invalid', 'tools.1.cache_control: Extra inputs are not permitted'])
+    expect(await stopOnSchema(id, invalid, words)).toMatchObject({ outcome: 'harness_error', reason: 'model_error' })
+})
+
+test.for([
+  ['blocked', {}],
+  ['blocked', taking({ type: 'string', required: true })],
+  ['blocked', taking({ $ref: '#/$defs/gone' })],
+  ['blocked', taking({ items: [{}] })],
+  ['harness_error', taking({ items: [{}] }, { $schema: 'http://json-schema.org/draft-07/schema#' })],
+  ['harness_error', taking({ type: ['string', 'null'], format: 'uri', pattern: '^\\-$', 'x-hint': 1 })],
+])('a cell is %s if the server refuses %j', async ([outcome, parameters]) => {
+  expect((await stopOnSchema('chat', parameters, 'tools.1.function.parameters: no')).outcome).toBe(outcome)
+})
 
 test('a rate limit inside a stream and a busy server are waited for, and an empty account ends the run', async () => {
   const said = vi.spyOn(console, 'error').mockImplementation(() => {})

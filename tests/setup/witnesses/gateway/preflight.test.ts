@@ -100,6 +100,19 @@ test.for(IDS)('%s: what cannot be settled is named, with its fix', async (id) =>
   expect((await settled(id, {}, toolless)).problem).toMatch(/leaves the tools out of the prompt/)
 })
 
+test.for(IDS)('%s: a server that counts no tokens for an image is said to ignore it', async (id) => {
+  const cautionsIf = async (forImage) => {
+    const counting = ({ body }) => {
+      const tokens = 300 + 50 * holds('An empty page')(body) + forImage * holds('iVBOR')(body)
+      return (response) =>
+        response.end(streamOf(id, { text: 'OK' }, 1, { input_tokens: tokens, prompt_tokens: tokens }))
+    }
+    return (await settled(id, {}, counting)).cautions
+  }
+  const ignores = [expect.stringContaining('the model probably sees no screenshot')]
+  expect([await cautionsIf(0), await cautionsIf(12), await cautionsIf(64)]).toEqual([ignores, ignores, []])
+})
+
 test('an error after the first event is seen, and a busy server is asked again', async () => {
   const late = eventsOf([
     { type: 'response.created' },
