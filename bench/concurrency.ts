@@ -4,7 +4,7 @@ import { Scope } from '../setup/process/scope.ts'
 import { startSampler } from '../setup/witnesses/sampler/sampler.ts'
 import type { Samples } from './evidence.ts'
 import { hasRun, misfitOf, noteMemory } from './memory-fit.ts'
-import { BenchSession, withSessions } from './sessions.ts'
+import { BenchSession, samplingOf, withSessions } from './sessions.ts'
 import type { Rig } from './rig.ts'
 
 export async function measureLevel(cell: CellOf<'level'>, rig: Rig): Promise<Samples<'level'>> {
@@ -23,7 +23,7 @@ function runSessions(cell: CellOf<'level'>, rig: Rig): Promise<Samples<'level'>>
       session: new BenchSession(rig, tasks),
       scope: new Scope(),
     }))
-    const sampler = await startSampler([...shared, ...users.map(({ scope }) => scope)])
+    const sampler = await startSampler([...shared, ...users.map(({ scope }) => scope)], samplingOf(cell, rig))
     try {
       const startedAt = now()
       const working = users.map(({ session, scope }) => session.start(start, scope).then(() => session.work()))

@@ -6,7 +6,7 @@ import { startSampler } from '../setup/witnesses/sampler/sampler.ts'
 import type { Samples } from './evidence.ts'
 import { packageBytesOf, programBytes } from './install-size.ts'
 import { noteMemory } from './memory-fit.ts'
-import { BenchSession, withSessions } from './sessions.ts'
+import { BenchSession, samplingOf, withSessions } from './sessions.ts'
 import type { Rig } from './rig.ts'
 
 const SETTLE = { windowMs: 400, quietCpuMs: 20, maxWindows: 12 }
@@ -19,7 +19,7 @@ export async function measureFootprint(cell: CellOf<'footprint'>, rig: Rig): Pro
   return withSessions(cell, rig, (start) =>
     withScope(async (scope) => {
       const session = new BenchSession(rig, 1 + settings.sessionTasks)
-      const sampler = await startSampler([scope])
+      const sampler = await startSampler([scope], samplingOf(cell, rig))
       try {
         await session.start(start, scope)
         await session.work(1)

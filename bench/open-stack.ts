@@ -6,10 +6,12 @@ import type { Dialect } from '../setup/dialects/dialect.ts'
 import { type MadeCall, openStack, type OpenStack, verbsOf } from '../setup/dialects/open.ts'
 import { poll } from '../setup/base/poll.ts'
 import { closeLeftovers } from '../setup/stacks/leftovers.ts'
+import { isCliLaunch } from '../setup/witnesses/tap/connection.ts'
 import type { DrivenStack, Rig } from './rig.ts'
 import type { Stopwatch } from './stopwatch.ts'
 
 const PATIENCE_MS = 5000
+const NO_SERVER = 'a command line has no server to connect to. Each of its calls holds its own start'
 
 export interface StartedStack extends OpenStack {
   dialect: Dialect | undefined
@@ -34,8 +36,11 @@ export async function startStack(
     const onSuccess = stack.closingCalls && ((call: MadeCall) => void made.push(call))
     const startedAt = now()
     const open = await watch.untimed('handshake', () => openStack({ connection, dialect, scope, signal, onSuccess }))
-    watch.note('handshake', open.client.handshakeAt - startedAt)
-    watch.note('tool_list', now() - open.client.handshakeAt)
+    if (isCliLaunch(connection)) Object.assign(watch.attempt.unable, { handshake: NO_SERVER, tool_list: NO_SERVER })
+    else {
+      watch.note('handshake', open.client.handshakeAt - startedAt)
+      watch.note('tool_list', now() - open.client.handshakeAt)
+    }
     opened.resolve({ ...open, dialect, close })
     await released.promise
     await open.client.close()

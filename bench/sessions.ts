@@ -69,6 +69,11 @@ export async function withSessions<Value>(
   return work(start, [])
 }
 
+/** A command line's calls end too soon to be sampled, and may be most of its CPU time. */
+export function samplingOf({ unit, arm }: { unit: Unit; arm: string }, { plan }: Rig): { withEndedChildren: boolean } {
+  return { withEndedChildren: unit === 'stack' && plan.stacks?.find(({ id }) => id === arm)?.kind === 'cli' }
+}
+
 async function pageSession(running: RunningBrowser, open: Closable[], rig: Rig): Promise<Task> {
   const visit = new Visit(rig)
   const page = await running.newPage({ onEvent: visit.onEvent })

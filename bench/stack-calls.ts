@@ -18,7 +18,7 @@ export async function stackTimer(id: string, rig: Rig): Promise<Timer> {
         const open = await startStack(stack, scope, watch, rig)
         try {
           if (open.dialect) return await timeCalls(driverOf(open), watch, rig)
-          for (const phase of PHASES.stack) if (!(phase in watch.attempt.ms)) watch.attempt.unable[phase] = NO_DIALECT
+          for (const phase of PHASES.stack) if (!(phase in watch.attempt.ms)) watch.attempt.unable[phase] ??= NO_DIALECT
         } finally {
           await open.close()
         }

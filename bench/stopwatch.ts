@@ -58,7 +58,9 @@ export class Stopwatch {
   sum(phase: string, parts: string[]): void {
     this.note(
       phase,
-      parts.reduce((total, part) => total + (this.attempt.ms[part] ?? Number.NaN), 0),
+      parts
+        .filter((part) => !(part in this.attempt.unable))
+        .reduce((total, part) => total + (this.attempt.ms[part] ?? Number.NaN), 0),
     )
   }
 }

@@ -1,3 +1,5 @@
+import { isDeepStrictEqual } from 'node:util'
+import { z } from 'zod'
 import { deadlineIn } from '../../setup/base/clock.ts'
 import { isJson, type Json, parseJson } from '../../setup/base/loose-json.ts'
 import { messageOf, unknownChoice, UsageError } from '../../setup/base/usage-error.ts'
@@ -33,24 +35,24 @@ export async function callStack(
   settings: Settings,
   print: Print,
 ): Promise<boolean> {
-  const args = parseJson(json ?? '{}')
-  if (!isJson(args))
-    throw new UsageError(
-      `The arguments ${json} are not a JSON object. Write them as in '{"url": "http://localhost:3000"}'.`,
-    )
   if (url && !tool) throw new UsageError('--url does nothing without a tool to call. Name one, or leave --url out.')
   if (url && !URL.canParse(url))
     throw new UsageError(`--url is "${url}". Give a whole address, as in http://localhost:3000.`)
   const [definition, ...more] = selectStacks({ ...settings, stacks: [stack] })
   if (!definition || more.length > 0) throw new UsageError(`"${stack}" is several stacks. Name one of them.`)
 
+  const isCli = definition.kind === 'cli'
+  const args = isCli ? { args: [tool ?? '--help', ...wordsIn(json)] } : objectIn(json)
+
   const tools = await withClient(definition, settings, async (client) => client.tools)
-  if (!tool) {
-    print(tools.map(describeTool).join('\n'))
+  const called = isCli ? (tools[0]?.name ?? '') : tool
+  if (!called || !tool) {
+    const help = called && (await withClient(definition, settings, (client) => client.call(called, args)))
+    print(help ? help.texts.join('') : tools.map(describeTool).join('\n'))
     return true
   }
   const names = new Set(tools.map(({ name }) => name))
-  if (!names.has(tool)) throw unknownChoice(`The call to ${stack}`, tool, names)
+  if (!names.has(called)) throw unknownChoice(`The call to ${stack}`, called, names)
 
   const probe = await withFixtureServer(settings, (server) => probeStack(definition, settings, server))
   const dialect = dialectOf(probe, settings)
@@ -58,7 +60,23 @@ export async function callStack(
     throw new UsageError(
       `--url needs a dialect to open the page, and ${stack} has none${probe.reason ? `: ${probe.reason}` : ''}. Leave it out.`,
     )
-  return withClient(definition, settings, (client) => callTool(client, { tool, args, url, dialect }, print))
+  return withClient(definition, settings, (client) => callTool(client, { tool: called, args, url, dialect }, print))
+}
+
+function objectIn(json = '{}'): Json {
+  const args = parseJson(json)
+  if (isJson(args)) return args
+  throw new UsageError(
+    `The arguments ${json} are not a JSON object. Write them as in '{"url": "http://localhost:3000"}'.`,
+  )
+}
+
+function wordsIn(json = '[]'): string[] {
+  const { data: words } = z.array(z.string()).safeParse(parseJson(json))
+  if (words) return words
+  throw new UsageError(
+    `The arguments ${json} are not a JSON list of strings. Write a command's as in '["e5", "some text"]'.`,
+  )
 }
 
 async function callTool(
@@ -67,11 +85,13 @@ async function callTool(
   print: Print,
 ): Promise<boolean> {
   let reply: McpReply | undefined
-  const asked = new Set<string>()
+  const sources = new Set<string>()
   // Where the dialect reads with this very tool, it is handed the answer that was printed.
   const call: McpClient['call'] = async (name, given) => {
-    if (reply) asked.add(name)
-    return reply && name === tool ? reply : client.call(name, given)
+    // A command line has one tool, so there it must be this very command.
+    const isSame = name === tool && (client.revision !== null || isDeepStrictEqual(given, args))
+    if (reply) sources.add(isSame ? 'this result' : `a further call of ${name}`)
+    return reply && isSame ? reply : client.call(name, given)
   }
   const verbs = dialect?.verbs(sessionOf({ tools: client.tools, call }))
   if (url) await verbs?.open(url)
@@ -82,8 +102,7 @@ async function callTool(
   try {
     const page = await verbs?.read()
     if (!page) return true
-    const sources = Array.from(asked, (name) => (name === tool ? 'this result' : `a further call of ${name}`))
-    print(`\nThe dialect ${dialect?.id} reads these nodes from ${sources.join(' and ')}:`)
+    print(`\nThe dialect ${dialect?.id} reads these nodes from ${[...sources].join(' and ')}:`)
     print(page.nodes.map(describeNode).join('\n') || '(none)')
   } catch (error) {
     print(`\nThe dialect ${dialect?.id} could read no page after this call: ${messageOf(error)}`)

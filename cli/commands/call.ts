@@ -10,8 +10,8 @@ export function register(program: Command): void {
     .command('call')
     .description("List a stack's tools, or call one and show its result and the nodes that the dialect reads")
     .argument('<stack>', "A stack's id")
-    .argument('[tool]', 'The tool to call. Without it, the tools are listed')
-    .argument('[json]', "The tool's arguments, as a JSON object")
+    .argument('[tool]', "The tool to call, or a command line's first word. Without it, the tools or the help are shown")
+    .argument('[json]', "The tool's arguments, as a JSON object, or a command's further words, as a JSON list")
     .option('--url <url>', 'A page to open first, since each call starts the stack afresh')
   addSettingFlags(command).action(
     async (stack: string, tool: string | undefined, json: string | undefined, { url }: { url?: string }) => {

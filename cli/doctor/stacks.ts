@@ -54,7 +54,9 @@ function describe(probe: Probe): Finding[] {
       { status: 'failed', subject, text: reason, fix: FIXES.find(([sign]) => sign.test(reason))?.[1] ?? LAST_FIX },
     ]
   }
-  const summary = `version ${probe.version ?? 'unknown'}, ${probe.tools_catalog?.length} tools over ${probe.transport}`
+  const isCli = probe.kind === 'cli'
+  const surface = isCli ? 'a command line' : `${probe.tools_catalog?.length} tools over ${probe.transport}`
+  const summary = `version ${probe.version ?? 'unknown'}, ${surface}`
   const findings: Finding[] = [
     { status: 'ok', subject, text: summary + (reaches_site ? ', reaches the fixture site' : '') },
   ]
@@ -62,7 +64,8 @@ function describe(probe: Probe): Finding[] {
   if (reaches_site === null)
     findings.push({ status: 'note', subject, text: `not known to reach the fixture site: ${reach_detail}` })
   if (!probe.dialect) {
-    const fix = `To run it with no model too: wirebench init --dialect ${subject}`
+    const how = isCli ? 'write a dialect, as in docs/command-lines.md' : `wirebench init --dialect ${subject}`
+    const fix = `To run it with no model too: ${how}`
     findings.push({ status: 'note', subject, text: 'no dialect matches its tools, so only a model can drive it', fix })
   }
   return findings

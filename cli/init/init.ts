@@ -38,6 +38,11 @@ export async function initDialect(id: string | undefined): Promise<string> {
     return `${probe.id} already has the dialect ${probe.dialect}, so nothing was written. Check it with "wirebench doctor --stacks ${probe.id}".`
   }
 
+  if (probe.kind === 'cli')
+    throw new UsageError(
+      `${probe.id} is a command line, and lists no tools. Write its dialect as in docs/command-lines.md.`,
+    )
+
   const name = probe.id.replaceAll(/[^\w.@-]+/g, '-').replace(/^\W+/, '') || 'own'
   const config = settings.configFile ?? resolve(CONFIG_NAME)
   const path = join(dirname(config), `${name}.dialect.ts`)

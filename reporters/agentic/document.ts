@@ -40,7 +40,10 @@ export function agenticDocument(
     ...stack,
     tool_count: stack.tools_catalog?.length ?? null,
     unused_tools: unusedTools(stack, rows),
-    tools_list_tokens: stack.tools_catalog && countTokens(JSON.stringify(stack.tools_catalog)).tokens,
+    tools_list_tokens:
+      stack.tools_catalog &&
+      countTokens(JSON.stringify(stack.tools_catalog)).tokens +
+        (stack.kind === 'cli' ? countTokens(stack.server_instructions ?? '').tokens : 0),
   }))
   const visionBy = (keyOf: (row: Row) => string): AgenticDocument['vision']['by_stack'] =>
     Object.fromEntries(

@@ -65,7 +65,7 @@ export const runDetailSchema = z.object({
     .nullable()
     .describe('Of the prompt that arrived, with {site} for the origin. Null if none did'),
   tool_calls: z.object({
-    transport: z.number().nullable().describe('Seen by the tap'),
+    transport: z.number().nullable().describe('Seen by the tap. With a shell, each call that the model made'),
     client: z.number().nullable().describe("By the agent's account, which a user's agent does not give"),
   }),
   unread_messages: added(z.number()).describe('Messages that the tap could not read, and so could not count'),
@@ -76,6 +76,9 @@ export const runDetailSchema = z.object({
     .nullable()
     .describe('Requests to the model, as the gateway counted them. With no model: calls, and the answer'),
   duration_ms: z.number().describe("From the agent's start, the stack's own start included, to its final answer"),
+  shim_ms: added(z.number()).describe(
+    'What the shim cost an agent with a shell, by trials before the cell. It is left out of duration_ms',
+  ),
   time_split_ms: z
     .object({
       model: z.number(),
@@ -87,7 +90,9 @@ export const runDetailSchema = z.object({
   contended: z.boolean().describe('Other blocks ran at the same time'),
   footprint: usageSchema
     .nullable()
-    .describe('Of the stack and its browser. Null without --footprint, and for a stack reached by URL'),
+    .describe(
+      'Of the stack and its browser. Null without --footprint, for a command line, and for a stack reached by URL',
+    ),
   task_tokens: added(z.number()).describe(
     'All that a model reads over the task: schemas, prompt and earlier results, again on every turn',
   ),

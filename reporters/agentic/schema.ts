@@ -37,7 +37,7 @@ const harnessSchema = runHeaderSchema.extend({
 const baselineSchema = arm.extend({
   stack: z.string(),
   tool_count: z.number().nullable(),
-  tools_list_tokens: z.number().nullable(),
+  tools_list_tokens: z.number().nullable().describe('Of a command line: its one tool, and its skill'),
   outcome: outcomeSchema
     .nullable()
     .describe('Of the no-op prompt. Null for an agent with no model, which is not asked'),

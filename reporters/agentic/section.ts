@@ -28,7 +28,7 @@ const LINES = [
     about: 'The same, with cached reads at 0.1× and writes at 1.25×',
   },
   { measure: 'tokens', title: 'Result tokens', about: 'What the stack hands back. Median of correct runs' },
-  { measure: 'schema_tokens', title: 'Tool schemas', about: 'Tokens of its tool list' },
+  { measure: 'schema_tokens', title: 'Tool schemas', about: 'Tokens of its tool list, or of its skill' },
 ]
 
 export const section: MakeSection = (json) => {
@@ -129,7 +129,7 @@ function isInDoubt({ unread_messages, tool_calls: { transport, client }, outcome
 }
 
 function scoresOf(
-  { id, tools_list_tokens, tool_count }: AgenticDocument['stacks'][number],
+  { id, kind, tools_list_tokens, tool_count }: AgenticDocument['stacks'][number],
   players: Player[],
 ): Score[] {
   const perPlayer = players.flatMap((player) => {
@@ -144,6 +144,6 @@ function scoresOf(
     ]
     return scores.map((score) => ({ ...score, note: [player.title, score.note].filter(Boolean).join(' · ') }))
   })
-  const tools = tool_count === null ? undefined : plural(tool_count, 'tool')
+  const tools = tool_count === null ? undefined : kind === 'cli' ? 'skill' : plural(tool_count, 'tool')
   return [...perPlayer, { measure: 'schema_tokens', ...amount(tools_list_tokens, 'tokens', tools) }]
 }

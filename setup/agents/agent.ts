@@ -46,10 +46,24 @@ export interface AgentOptions extends AgentInstallOptions, EndpointOptions {
   maxOutputTokens: number | undefined
 }
 
+/** What an agent that has a shell needs to use a command line. */
+export interface Shell {
+  /** The command's name. */
+  name: string
+  /** A folder with its SKILL.md. */
+  skill: string
+  /** The folder of the shim, to be put first on the PATH. */
+  bin: string
+  /** The files and folders that the agent's sandbox must hide. Null if it runs with no sandbox. */
+  hidden: string[] | null
+}
+
 export interface AgentJob {
   prompt: string
   /** Null for the baseline that has no stack. */
   connection: Connection | null
+  /** Set for a command line, if the agent has a shell. */
+  shell?: Shell
   model: string | null
   /** Null for a baseline, and where the task has no playbook or the stack no dialect. */
   script: Script | null
@@ -88,6 +102,8 @@ export interface Agent {
   mcpOnly?: boolean
   /** Set for an agent of the config file. */
   own?: Player['own']
+  /** It runs a command line in a shell, and not through one tool. */
+  hasShell?: boolean
   /** What a reader of its results should know. */
   note?: string
   /** Installs it if need be, and gives its version. It is called off the clock, before each `run`. */

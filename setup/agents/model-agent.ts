@@ -27,7 +27,10 @@ export interface ServerOptions {
 
 export type Account = Omit<AgentResult, 'prompt'>
 
-export interface ModelAgent extends Pick<Agent, 'id' | 'note' | 'install' | 'protocol' | 'mcpOnly' | 'own'> {
+export interface ModelAgent extends Pick<
+  Agent,
+  'id' | 'note' | 'install' | 'protocol' | 'mcpOnly' | 'hasShell' | 'own'
+> {
   /** The job's signal also aborts when the gateway ends the cell. */
   converse(job: ModelJob): Promise<Account>
 }

@@ -9,6 +9,7 @@ import { expand, referencesIn } from '../base/variables.ts'
 import { warn } from '../base/warn.ts'
 import { atVersion } from '../process/npm-package.ts'
 import { type Additions, addSecretsOf, amend, mapTexts } from '../stacks/launch.ts'
+import { checkCli, cliLaunch, withSkill } from './own-cli.ts'
 import { withoutNpx } from './npx.ts'
 import { closingContexts } from '../stacks/owl.ts'
 import { profileFor } from '../stacks/saved-login.ts'
@@ -39,7 +40,8 @@ export function ownStack(source: StackSource, base: OwnStack | undefined, settin
   const cwd = entry.cwd && (entry.cwd === '{dir}' ? entry.cwd : resolve(source.folder, entry.cwd))
   const folder = checkout ?? base?.folder ?? source.folder
   const spec = entry.package ?? base?.package
-  const program = entry.command ? { words: [entry.command], folder } : base?.program
+  const command = entry.command ?? entry.cli
+  const program = command ? { words: [command], folder } : base?.program
   const uses = (name: string): boolean =>
     JSON.stringify([args, env, url, headers, firstCalls, fixedArgs]).includes(`{${name}}`)
   const takes = {
@@ -47,6 +49,7 @@ export function ownStack(source: StackSource, base: OwnStack | undefined, settin
     login: base?.takes?.login || uses('storageState') || uses('profile'),
   }
 
+  checkCli(entry, base, source.folder, where)
   const problems: [unknown, string][] = [
     [base && entry.command, 'extends another, and so cannot have a command of its own'],
     [url && !/^https?:$/.test(URL.parse(url)?.protocol ?? ''), 'needs a url that starts with http:// or https://'],
@@ -67,6 +70,7 @@ export function ownStack(source: StackSource, base: OwnStack | undefined, settin
 
   const start = async (context: LaunchContext): Promise<Launch> => {
     if (base) return moved(await base.launch(context), base.folder, folder)
+    if (entry.cli) return cliLaunch(entry, folder, context)
     if (entry.command) return { command: entry.command, env: { CHROME_BIN: context.chromium }, cwd: folder }
     return spec ? { command: context.bin, env: { CHROME_BIN: context.chromium } } : { url: '' }
   }
@@ -74,7 +78,7 @@ export function ownStack(source: StackSource, base: OwnStack | undefined, settin
     closingCalls: base ? undefined : closingContexts,
     ...base,
     id,
-    kind: entry.kind ?? base?.kind,
+    kind: entry.cli ? 'cli' : (entry.kind ?? base?.kind),
     configured: true,
     folder,
     takes,
@@ -90,7 +94,7 @@ export function ownStack(source: StackSource, base: OwnStack | undefined, settin
     setUp: entry.setUp ?? base?.setUp,
     remote: entry.remote ?? (base?.remote || Boolean(takes.cdp && (entry.cdp ?? entry.setUp))),
     async launch(context) {
-      const launch = await start(context)
+      const launch = withSkill(await start(context), entry.skill, source.folder)
       const startsInCell = !('url' in launch) && (cwd ?? launch.cwd ?? '{dir}') === '{dir}'
       const own = {
         url,
@@ -129,7 +133,7 @@ export function withVariables<Entry extends StackEntry>(
 
 /** The same command in another checkout. A path into the first would measure the same code twice. */
 function moved(launch: Launch, from: string | undefined, to: string): Launch {
-  if (!from || from === to || 'url' in launch || !launch.cwd) return launch
+  if (!from || from === to || 'url' in launch || !(launch.cwd ?? launch.cli)) return launch
   return mapTexts(launch, (text) =>
     text === process.execPath ? text : `${text}/`.replace(`${from}/`, () => `${to}/`).slice(0, -1),
   )

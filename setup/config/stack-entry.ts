@@ -15,12 +15,16 @@ export const stackEntrySchema = z
     command: filled.optional(),
     package: filled.optional(),
     url: filled.optional(),
+    /** A command line, which an agent runs anew for each call. */
+    cli: filled.optional(),
+    /** What tells an agent how to use that command line: a file, or a folder with a SKILL.md. */
+    skill: filled.optional(),
     extends: filled.optional(),
     args: z.array(z.string()).optional(),
     env: strings.optional(),
     headers: strings.optional(),
     cwd: filled.optional(),
-    /** Which of the package's commands, if it has several. */
+    /** Which of the package's commands, if it has several. Of a `cli`, the name that an agent types. */
     bin: filled.optional(),
     /** Of a package, the release to install. Of a command or a URL, a label. */
     version: filled.optional(),
@@ -33,8 +37,8 @@ export const stackEntrySchema = z
     setUp: hook<SetUp>().optional(),
   })
   .refine((entry) => {
-    const ways = [entry.command, entry.package, entry.url].filter(Boolean).length
+    const ways = [entry.command, entry.package, entry.url, entry.cli].filter(Boolean).length
     return ways === 1 || (ways === 0 && Boolean(entry.extends ?? entry.setUp))
-  }, 'expected one of command, package, url and extends')
+  }, 'expected one of command, package, url, cli and extends')
 
 export type StackEntry = z.infer<typeof stackEntrySchema>

@@ -5,7 +5,7 @@ import type { Scope } from '../process/scope.ts'
 import { type Json, objectOf, objectsOf } from '../base/loose-json.ts'
 import { messageOf } from '../base/usage-error.ts'
 import { asResult, type Content, contentOf, handedOver, linksOf } from '../witnesses/tap/content.ts'
-import type { Connection, Launch } from '../witnesses/tap/connection.ts'
+import type { Launch, McpConnection } from '../witnesses/tap/connection.ts'
 import { type Ask, presetsOf, Presetter } from '../witnesses/tap/presets.ts'
 import { changesSurface, reworded, shownResult } from '../witnesses/tap/surface.ts'
 import { ChildTransport } from './child-transport.ts'
@@ -38,7 +38,11 @@ export interface McpClient extends Greeting {
 }
 
 /** Connects as an agent would, to a tap or straight to a stack, and lists the tools. */
-export async function connect(connection: Connection | Launch, scope: Scope, signal: AbortSignal): Promise<McpClient> {
+export async function connect(
+  connection: McpConnection | Launch,
+  scope: Scope,
+  signal: AbortSignal,
+): Promise<McpClient> {
   const launch: Launch =
     'token' in connection
       ? { url: connection.url, headers: { authorization: `Bearer ${connection.token}` } }

@@ -22,7 +22,8 @@ const ENVELOPE = {
 }
 
 export interface Greeting {
-  revision: string
+  /** Null for a command line. */
+  revision: string | null
   instructions: string | null
   server: { name: string; version: string } | null
 }

@@ -1,6 +1,8 @@
 import type { Scope } from '../process/scope.ts'
-import type { Connection, Launch } from '../witnesses/tap/connection.ts'
+import { commandLineOf } from '../witnesses/tap/command-tool.ts'
+import { type Connection, isCliLaunch, isCommandLine, type Launch } from '../witnesses/tap/connection.ts'
 import { connect, type McpClient } from './client.ts'
+import { commandClient } from './command-client.ts'
 import type { Dialect, Session, Verbs } from './dialect.ts'
 import { sessionOf } from './session.ts'
 
@@ -45,7 +47,8 @@ export async function withOpenStack<Value>(
 
 /** Connects to a stack, and gives the means to drive it. The caller closes its client. */
 export async function openStack({ connection, dialect, scope, signal, onSuccess }: Opening): Promise<OpenStack> {
-  const client = await connect(connection, scope, signal)
+  const reached = !isCommandLine(connection) && isCliLaunch(connection) ? commandLineOf(connection, scope) : connection
+  const client = isCommandLine(reached) ? commandClient(reached, signal) : await connect(reached, scope, signal)
   try {
     const session = sessionOf({
       tools: client.currentTools,

@@ -72,7 +72,7 @@ export const playwright: Dialect = {
   },
 }
 
-function snapshotIn(text: string): Snapshot | undefined {
+export function snapshotIn(text: string): Snapshot | undefined {
   const yaml = /^```yaml\n(.*?)^```/ms.exec(text)?.[1]
   // Some releases answer an action with only what changed, which is not a page.
   if (yaml === undefined || /^ *- (<changed> |ref=\w+ \[unchanged\])/m.test(yaml)) return undefined

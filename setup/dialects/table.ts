@@ -1,4 +1,5 @@
 import { agentBrowser } from './agent-browser.ts'
+import { agentBrowserCli } from './agent-browser-cli.ts'
 import { chromeDevtools } from './chrome-devtools.ts'
 import { chromeDevtoolsCode } from './code/chrome-devtools.ts'
 import { playwrightCode } from './code/playwright.ts'
@@ -6,8 +7,9 @@ import type { Dialect } from './dialect.ts'
 import { compile } from './learning/compile.ts'
 import type { LearnedDialect } from './learning/spec.ts'
 import { playwright } from './playwright.ts'
+import { playwrightCli } from './playwright-cli.ts'
 
-const builtInDialects: Dialect[] = [playwright, chromeDevtools, agentBrowser]
+const builtInDialects: Dialect[] = [playwright, chromeDevtools, agentBrowser, playwrightCli, agentBrowserCli]
 
 /** Each is for a server that lists its one tool and no other. Many servers have such a tool among better ones. */
 const codeDialects: Dialect[] = [playwrightCode, chromeDevtoolsCode]

@@ -11,6 +11,7 @@ import { unpackWheel } from '../process/wheel.ts'
 import { versionOfCommand } from './command-version.ts'
 import { addSecretsOf, amend, show } from './launch.ts'
 import { type LoginOptions, readSavedLogin } from './saved-login.ts'
+import { placeSkill } from './skill.ts'
 import type { LaunchContext, Stack, StackDefinition } from './stack.ts'
 import type { VersionSource } from './version.ts'
 import { type Provision, provisionSchema } from './provision.ts'
@@ -45,7 +46,7 @@ export async function installStack(definition: StackDefinition, settings: StackO
           if (provision.loggedIn) context.storageState = undefined
           const launch = await definition.launch(context)
           const shown = show(launch, { ...context, name }, provision, settings)
-          return await untilAborted(work(amend(launch, provision), shown), signal)
+          return await untilAborted(work(placeSkill(amend(launch, provision), scope), shown), signal)
         } finally {
           await definition.tearDown?.(context)
           await runHook('tearDown', () => returned?.tearDown?.(), settings)

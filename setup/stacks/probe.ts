@@ -17,7 +17,7 @@ import { installStack, type StackOptions } from './install.ts'
 import { kindSchema } from './kind.ts'
 import { withoutPlaces } from './launch.ts'
 import { checkReach, unknownReach } from './reach.ts'
-import { launchSchema } from '../witnesses/tap/connection.ts'
+import { isCommandLine, launchSchema } from '../witnesses/tap/connection.ts'
 import { withOpenStack } from '../dialects/open.ts'
 import { type Reach, REACH_FIX, reachSchema } from '../witnesses/reach.ts'
 import type { Stack, StackDefinition } from './stack.ts'
@@ -148,7 +148,8 @@ async function examine(
   const answers = await ask(stack, settings, written, (dialect, session) =>
     dialect ? reach(dialect, session) : unknownReach('it was not checked'),
   )
-  if (answers.dialect || !site) return answers
+  // A dialect is learned from a list of tools, which a command line does not have.
+  if (answers.dialect || !site || definition.kind === 'cli') return answers
 
   const { dialect: data, learning }: Lesson =
     earlier === undefined
@@ -178,6 +179,8 @@ async function ask(
         return await withOpenStack(
           { connection: tap.connection, scope, signal: deadline },
           async ({ client, session }) => {
+            // A command line has not been started yet, so nothing says that it can be.
+            if (isCommandLine(tap.connection)) await client.call(tap.connection.name, { args: ['--help'] })
             const { tools, instructions, server } = client
             const { connectedAt, events } = heard()
             const problem = surfaceProblem(

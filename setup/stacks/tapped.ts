@@ -1,19 +1,22 @@
 import { objectOf } from '../base/loose-json.ts'
 import type { MadeCall } from '../dialects/open.ts'
+import { hiding } from '../process/hiding.ts'
 import type { Scope } from '../process/scope.ts'
 import { contentOf, statusOf } from '../witnesses/tap/content.ts'
 import { readConversation } from '../witnesses/tap/conversation.ts'
 import { startTap, type Tap } from '../witnesses/tap/tap.ts'
-import type { Launch } from '../witnesses/tap/connection.ts'
+import { isCliLaunch, type Launch } from '../witnesses/tap/connection.ts'
 import { closeLeftovers } from './leftovers.ts'
 import type { Stack } from './stack.ts'
 import { placeFiles } from './task-files.ts'
 
-interface Uploads {
-  /** Their contents, by name. */
+interface TapOptions {
+  /** What the task uploads: contents, by name. */
   files?: Record<string, string>
   /** The server gets a file's absolute path where a call gives its name, which is all that a prompt can tell. */
   byFullPath?: boolean
+  /** What a command line must not see, as an agent could have it show what the agent's own sandbox hides. */
+  hidden?: string[] | null
 }
 
 /** Lends `work` a tap in front of a stack, for one cell. */
@@ -21,11 +24,12 @@ export function withTap<Value>(
   stack: Stack,
   scope: Scope,
   work: (tap: Tap, shown: Launch) => Promise<Value>,
-  { files = {}, byFullPath = false }: Uploads = {},
+  { files = {}, byFullPath = false, hidden }: TapOptions = {},
 ): Promise<Value> {
   return stack.use(scope, async (given, shown) => {
     const { launch, paths } = placeFiles(given, files, scope)
-    const tap = await startTap(launch, scope, byFullPath ? paths : undefined)
+    const confined = hidden && isCliLaunch(launch) && hiding(hidden, [launch.command, ...(launch.args ?? [])])
+    const tap = await startTap({ ...launch, ...confined }, scope, byFullPath ? paths : undefined)
     try {
       return await work(tap, shown)
     } finally {

@@ -13,6 +13,8 @@ export const cellFileSchema = z.object({
   check: z.object({ passed: z.boolean(), detail: z.string() }).nullable(),
   /** Other blocks ran at the same time. */
   contended: z.boolean(),
+  /** The agent ran this command in its shell, and the shim cost each call so long. */
+  shell: z.object({ command: z.string(), shim_ms: z.number() }).optional(),
 })
 
 export type CellFile = z.infer<typeof cellFileSchema>

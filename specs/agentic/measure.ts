@@ -1,7 +1,7 @@
 import type { SiteEvent } from '../../fixtures/site.ts'
 import { fillPlaceholders } from '../../fixtures/tasks/prompt.ts'
 import type { Question, Task } from '../../fixtures/tasks/task.ts'
-import { type AgentResult, emptyClaim } from '../../setup/agents/agent.ts'
+import { type AgentResult, emptyClaim, type Shell } from '../../setup/agents/agent.ts'
 import type { Settings } from '../../setup/config/load.ts'
 import { messageOf } from '../../setup/base/usage-error.ts'
 import { type AgenticPlan, type Cell, promptOf } from './plan-schema.ts'
@@ -14,6 +14,7 @@ import { type Scope, withScope } from '../../setup/process/scope.ts'
 import { type Sampler, startSampler } from '../../setup/witnesses/sampler/sampler.ts'
 import { dialectOf } from '../../setup/dialects/table.ts'
 import { withTap } from '../../setup/stacks/tapped.ts'
+import { type CommandLine, isCommandLine } from '../../setup/witnesses/tap/connection.ts'
 import { readConversation } from '../../setup/witnesses/tap/conversation.ts'
 import type { Frame } from '../../setup/witnesses/tap/frames.ts'
 import type { Tap } from '../../setup/witnesses/tap/tap.ts'
@@ -22,6 +23,7 @@ import type { Script } from '../../setup/dialects/play.ts'
 import { agentNamed } from '../../setup/config/agent-selection.ts'
 import type { Probe } from '../../setup/stacks/probe.ts'
 import type { CellFile } from './cell-file.ts'
+import { hiddenFromShell } from './shell.ts'
 import type { Stage } from './stage.ts'
 
 interface Job {
@@ -56,6 +58,7 @@ class Recording {
   #frames: Frame[] = []
   #events: SiteEvent[] = []
   #footprint: EvidenceFiles = {}
+  #shell: CellFile['shell']
 
   constructor(job: Job) {
     const { cell, plan, stage } = job
@@ -103,13 +106,14 @@ class Recording {
       stop,
       check: this.#check,
       contended: this.#job.settings.jobs > 1,
+      shell: this.#shell,
     }
     const events = this.#events.map((event) => ({ ...event, t: roundMs(event.t - this.#startedAt) }))
     return { 'cell.json': cell, 'tap.jsonl': this.#frames, 'site.jsonl': events, ...this.#footprint, ...files }
   }
 
   async #runInScope(scope: Scope): Promise<void> {
-    const { cell, plan, stage } = this.#job
+    const { cell, plan, stage, settings } = this.#job
     if (cell.stack === null) return this.#runAgent(scope, null)
     const stack = stage.stacks.get(cell.stack)
     if (!stack) throw new Error(`The stack ${cell.stack} is in the plan, but no longer in the settings`)
@@ -125,12 +129,13 @@ class Recording {
       }
       this.#frames = tap.frames(this.#startedAt)
     }
-    await withTap(stack, scope, record, { files: this.#question.files, byFullPath })
+    const hidden = (await agentNamed(cell.agent, settings)).hasShell ? hiddenFromShell(settings) : null
+    await withTap(stack, scope, record, { files: this.#question.files, byFullPath, hidden })
   }
 
-  /** Only what runs below the tap is sampled, so a stack that is reached by URL has no footprint here. */
+  /** Only what runs below the tap is sampled, so a command line and a stack that is reached by URL have no footprint here. */
   async #sampler(scope: Scope, { connection }: Tap): Promise<Sampler | undefined> {
-    if (!this.#job.settings.footprint || 'url' in connection) return undefined
+    if (!this.#job.settings.footprint || !('command' in connection)) return undefined
     return startSampler([scope], { below: ownModule('setup/witnesses/tap/stdio-tap') })
   }
 
@@ -142,15 +147,17 @@ class Recording {
     const probe = plan.stacks.find(({ id }) => id === cell.stack)
     const tools = probe?.tools_catalog ?? []
     const script = this.#script(probe)
+    const connection = tap?.connection ?? null
+    const shell = agent.hasShell && isCommandLine(connection) ? await this.#openShell(connection) : undefined
 
     this.#startedOn = new Date()
     const startedAt = (this.#startedAt = now())
     const deadline = this.#deadline()
     const signal = AbortSignal.any([this.#job.signal, deadline])
-    const connection = tap?.connection ?? null
     this.#result = await agent.run({
       prompt,
       connection,
+      shell,
       model: cell.model,
       script,
       toolNames: tools.map(({ name }) => String(name)),
@@ -166,6 +173,13 @@ class Recording {
     const { claim, stop } = this.#result
     const late: Stop = { outcome: 'timeout', reason: 'deadline', detail: `no answer within ${settings.taskTimeout} s` }
     if (deadline.aborted && claim.reply === null && stop?.outcome !== 'harness_error') this.#result.stop = late
+  }
+
+  async #openShell({ name, skill, shim }: CommandLine): Promise<Shell | undefined> {
+    if (!shim) return undefined
+    const { bin, costMs } = await shim()
+    this.#shell = { command: name, shim_ms: await costMs() }
+    return { name, skill, bin, hidden: hiddenFromShell(this.#job.settings) }
   }
 
   #script(probe: Probe | undefined): Script | null {

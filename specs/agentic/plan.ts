@@ -23,6 +23,7 @@ import { rotate } from '../../setup/base/rotate.ts'
 import { refuseUnpassable } from './passable.ts'
 import { refuseHugePlan } from './plan-size.ts'
 import { notesOnObstacles, notesOnTasks, pose, type Posed } from './pose.ts'
+import { settleShells } from './shell.ts'
 import { hashesOf } from './task-hashes.ts'
 
 const NEEDS_DIALECT = 'A playbook needs one. Start one with "wirebench init --dialect", or run it with a model'
@@ -43,7 +44,9 @@ export const plan: PlanSuite<AgenticPlan> = async (settings) => {
   // Chromium answers while the tasks are built, and after the probes, which are timed.
   const chromiumVersion = browserVersion(chromiumPath)
 
-  const { arms, skipped_arms } = armsOf(lineup, stacks)
+  const { arms: possible, skipped_arms } = armsOf(lineup, stacks)
+  const { arms, ...shells } = await settleShells(possible, stacks, settings)
+  skipped_arms.push(...shells.skipped_arms)
   const inUse = stacks.filter(({ id }) => arms.some(({ stack }) => stack === id))
   const hasModel = lineup.players.some(({ scripted }) => !scripted)
   const field = { stacks: inUse, hasModel, hasOwnBrowser: hasOwnBrowser.includes(true) }
@@ -53,7 +56,12 @@ export const plan: PlanSuite<AgenticPlan> = async (settings) => {
     const reason = posed[0]?.obstacles.get(arm.stack ?? '')
     if (reason) skipped_arms.push({ ...armOf(arm), reason })
   }
-  const cautions = [...differencesBetween(inUse), ...notesOnObstacles(posed), ...notesOnTasks(posed, settings)]
+  const cautions = [
+    ...shells.notes,
+    ...differencesBetween(inUse),
+    ...notesOnObstacles(posed),
+    ...notesOnTasks(posed, settings),
+  ]
   const runs = settings.runs ?? (hasModel ? 5 : 1)
   refuseHugePlan({ task: posed.length, arm: arms.length, run: runs })
   const packs = await installPacksOf(
@@ -109,6 +117,7 @@ export const plan: PlanSuite<AgenticPlan> = async (settings) => {
       chromium,
       agents: lineup.players,
       ...lineup.config,
+      ...shells.config,
       stacks: running.map(stackIdentity),
       tasks: details.tasks.map(({ id }) => id),
       prompts_and_truths_sha256: sha256(JSON.stringify([asked, details.blocks.map(({ truth }) => truth)])),

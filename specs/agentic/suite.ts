@@ -22,6 +22,8 @@ export const agentic: Suite<AgenticPlan, AgenticCell, RunDetail> = {
     'sample',
     'baseUrl',
     'models',
+    'allowShell',
+    'allowUnsandboxedShell',
     'liftResultLimits',
     'footprint',
     'maxTokens',

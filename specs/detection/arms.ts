@@ -26,7 +26,7 @@ export function stackArm(stack: Probe, browsers: BrowserProbe[], named: string[]
     reason === CANNOT_OPEN && browsers.some((browser) => browser.id === id && browser.remote) && !named?.includes(id)
   const configured = stack.configured && !isCovered
   return {
-    id: `mcp-${id}`,
+    id: `${stack.kind === 'cli' ? 'cli' : 'mcp'}-${id}`,
     kind: 'stack',
     source: id,
     profile: null,

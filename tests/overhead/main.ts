@@ -2,7 +2,7 @@
 import { table } from '../../reporters/terminal.ts'
 import { Workspace } from '../support/user-folder.ts'
 
-const PARTS = ['taps', 'gateway', 'cell', 'scoring', 'replay', 'command', 'cores']
+const PARTS = ['taps', 'shim', 'gateway', 'cell', 'scoring', 'replay', 'command', 'cores']
 const parts = process.argv.length > 2 ? process.argv.slice(2) : PARTS
 const unknown = parts.find((part) => !PARTS.includes(part))
 if (unknown) {

@@ -6,9 +6,10 @@ import { type InstalledPackage, installPackage, mainBin } from '../../process/np
 import { withScope } from '../../process/scope.ts'
 import type { Agent } from '../agent.ts'
 import type { Stop } from '../../witnesses/stop.ts'
-import type { Connection } from '../../witnesses/tap/connection.ts'
+import { isCommandLine, type McpConnection } from '../../witnesses/tap/connection.ts'
 import { runProgram } from '../../process/run.ts'
-import { agentFailed, denied, patienceSeconds, type Program, programAgent } from './program.ts'
+import { shellArguments } from './claude-code-shell.ts'
+import { agentFailed, callsOf, denied, patienceSeconds, type Program, programAgent } from './program.ts'
 
 const SWITCHED_OFF = [
   'DISABLE_AUTOUPDATER',
@@ -20,6 +21,7 @@ const SWITCHED_OFF = [
   'CLAUDE_CODE_DISABLE_EXPERIMENTAL_BETAS',
   'CLAUDE_CODE_DISABLE_NONSTREAMING_FALLBACK',
 ]
+const RESULT_LIMITS = ['MAX_MCP_OUTPUT_TOKENS', 'BASH_MAX_OUTPUT_LENGTH', 'CLAUDE_CODE_FILE_READ_MAX_OUTPUT_TOKENS']
 const TIMERS = [
   'MCP_TIMEOUT',
   'MCP_CONNECT_TIMEOUT_MS',
@@ -32,20 +34,24 @@ const TIMERS = [
 export const claudeCodeProgram: Program = {
   id: 'claude-code-cli',
   protocol: 'messages',
-  note: 'Claude Code runs with no built-in tool. It swaps a result of over about 50,000 characters for a 2 KB preview, which no setting of its own lifts.',
+  hasShell: true,
+  note: 'Claude Code runs with no built-in tool, except for Bash, Read and Skill on a command line. It swaps a result of over about 50,000 characters for a 2 KB preview, which no setting of its own lifts.',
   install: (settings) => installPackage(settings.claudeCodeSpec, settings, { finish: placeBinary }),
 
-  prepare({ connection, gateway, model, settings }, installed, home) {
+  prepare({ connection, shell, scope, gateway, model, settings }, installed, home) {
     const servers = join(home, 'mcp.json')
-    const mcpServers = connection ? { [SERVER_NAME]: serverEntry(connection) } : {}
+    const mcpServers = connection && !isCommandLine(connection) ? { [SERVER_NAME]: serverEntry(connection) } : {}
     writeFileSync(servers, JSON.stringify({ mcpServers }), { mode: 0o600 })
     return {
       command: mainBin(installed),
       args: [
         ['--print', '--verbose', '--output-format', 'stream-json', `--model=${model}`],
-        ['--tools', '', '--mcp-config', servers, '--strict-mcp-config'],
+        shell
+          ? shellArguments(shell, scope, home)
+          : ['--tools', '', '--setting-sources', '', '--disable-slash-commands'],
+        ['--mcp-config', servers, '--strict-mcp-config'],
         ['--allowedTools', `mcp__${SERVER_NAME}`, '--permission-mode', 'dontAsk'],
-        ['--setting-sources', '', '--disable-slash-commands', '--no-session-persistence'],
+        ['--no-session-persistence'],
       ].flat(),
       env: {
         CLAUDE_CONFIG_DIR: home,
@@ -58,37 +64,41 @@ export const claudeCodeProgram: Program = {
         API_FORCE_IDLE_TIMEOUT: '0',
         ...Object.fromEntries(SWITCHED_OFF.map((name) => [name, '1'])),
         ...Object.fromEntries(TIMERS.map((name) => [name, String(patienceSeconds(settings) * 1000)])),
-        ...(settings.liftResultLimits && { MAX_MCP_OUTPUT_TOKENS: '100000000' }),
+        ...(settings.liftResultLimits && Object.fromEntries(RESULT_LIMITS.map((name) => [name, '100000000']))),
       },
     }
   },
 
   isLast: ({ type }) => type === 'result',
 
-  account(events) {
+  account(events, shell) {
     const blocks = events.flatMap(({ type, message }) =>
       type === 'assistant' ? objectsOf(objectOf(message).content) : [],
     )
     const names = blocks.flatMap(({ type, name }) => (type === 'tool_use' ? stringOf(name) : []))
+    const lines = blocks.flatMap(({ name, input }) => (name === 'Bash' ? stringOf(objectOf(input).command) : []))
     const result = events.find(({ type }) => type === 'result') ?? {}
     const { num_turns, total_cost_usd } = result
     return {
       claim: {
         // A failure too has the subtype "success".
         reply: result.is_error === false ? stringOf(result.result) : null,
-        calls: names.filter((name) => name.startsWith(TOOL_PREFIX)).map((name) => name.slice(TOOL_PREFIX.length)),
+        calls: shell
+          ? callsOf(shell, lines)
+          : names.filter((name) => name.startsWith(TOOL_PREFIX)).map((name) => name.slice(TOOL_PREFIX.length)),
         meta_calls: names.filter((name) => /^((List|Read)McpResource|ToolSearch$)/.test(name)).length,
         turns: typeof num_turns === 'number' ? num_turns : null,
         cost_usd: typeof total_cost_usd === 'number' ? total_cost_usd : null,
       },
-      stop: stopIn(result),
+      // With a shell, a model may ask for what it is rightly denied, and go on.
+      stop: stopIn(shell ? { ...result, permission_denials: [] } : result),
     }
   },
 }
 
 export const claudeCode: Agent = programAgent(claudeCodeProgram)
 
-function serverEntry(connection: Connection): Json {
+function serverEntry(connection: McpConnection): Json {
   if ('command' in connection) return connection
   return { type: 'http', url: connection.url, headers: { Authorization: `Bearer ${connection.token}` } }
 }

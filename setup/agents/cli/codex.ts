@@ -1,13 +1,14 @@
-import { writeFileSync } from 'node:fs'
+import { cpSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { stringify } from 'smol-toml'
 import { SERVER_NAME } from '../../witnesses/gateway/delivery.ts'
 import { type Json, objectOf, stringOf } from '../../base/loose-json.ts'
 import { installPackage, mainBin } from '../../process/npm-package.ts'
-import type { Agent } from '../agent.ts'
+import type { Agent, Shell } from '../agent.ts'
 import type { ModelJob } from '../model-agent.ts'
 import type { Stop } from '../../witnesses/stop.ts'
-import { agentFailed, denied, patienceSeconds, type Program, programAgent } from './program.ts'
+import { isCommandLine } from '../../witnesses/tap/connection.ts'
+import { agentFailed, callsOf, denied, patienceSeconds, type Program, programAgent } from './program.ts'
 
 /** For a model that it knows, Codex hides the stack's tools behind a search. The gateway puts the real id back. */
 const NEUTRAL_MODEL = 'wirebench-model'
@@ -24,16 +25,19 @@ const FEATURES_OFF = [
   'shell_snapshot',
   'hooks',
 ]
+const SHELL_FEATURES = ['shell_tool', 'unified_exec', 'view_image']
 const RESOURCE_TOOL = /^(list|read)_mcp_resource/
 
 export const codexProgram: Program = {
   id: 'codex-cli',
   protocol: 'responses',
-  note: 'Codex runs with no shell, and with its settings for a model that it does not know. Its three tools for MCP resources stay visible. By default it cuts a result to about 12,000 characters.',
+  hasShell: true,
+  note: 'Codex runs with a shell only on a command line, and with its settings for a model that it does not know. Its three tools for MCP resources stay visible. By default it cuts a result to about 12,000 characters.',
   install: (settings) => installPackage(settings.codexSpec, settings),
 
   prepare(job, installed, home) {
-    const { connection, gateway } = job
+    const { connection, shell, gateway } = job
+    if (shell) cpSync(shell.skill, join(home, '.agents', 'skills', shell.name), { recursive: true })
     writeFileSync(join(home, 'config.toml'), stringify(configOf(job, installed.version)), { mode: 0o600 })
     return {
       command: process.execPath,
@@ -48,7 +52,7 @@ export const codexProgram: Program = {
 
   isLast: ({ type }) => type === 'turn.completed' || type === 'turn.failed',
 
-  account(events) {
+  account(events, shell) {
     const itemsOf = (type: string): Json[] =>
       events.filter((event) => event.type === type).map(({ item }) => objectOf(item))
     const [started, completed] = [itemsOf('item.started'), itemsOf('item.completed')]
@@ -56,12 +60,19 @@ export const codexProgram: Program = {
       [...started, ...completed].filter(({ type }) => type === 'mcp_tool_call').map((call) => [call.id, call]),
     )
     const names = Array.from(calls.values(), ({ tool }) => stringOf(tool))
+    const commands = new Map(
+      [...started, ...completed]
+        .filter(({ type }) => type === 'command_execution')
+        .map(({ id, command }) => [id, stringOf(command)]),
+    )
     // What it said on the way to a call is not its answer.
-    const last = completed.findLast(({ type }) => type === 'agent_message' || type === 'mcp_tool_call')
+    const last = completed.findLast(({ type }) =>
+      /^(agent_message|mcp_tool_call|command_execution)$/.test(stringOf(type)),
+    )
     return {
       claim: {
         reply: events.some(({ type }) => type === 'turn.completed') ? stringOf(last?.text) : null,
-        calls: names.filter((name) => !RESOURCE_TOOL.test(name)),
+        calls: shell ? callsOf(shell, [...commands.values()]) : names.filter((name) => !RESOURCE_TOOL.test(name)),
         meta_calls: names.filter((name) => RESOURCE_TOOL.test(name)).length,
         turns: null,
         cost_usd: null,
@@ -73,19 +84,21 @@ export const codexProgram: Program = {
 
 export const codex: Agent = programAgent(codexProgram)
 
-function configOf({ connection, gateway, settings }: ModelJob, version: string): Json {
+function configOf({ connection, shell, scope, gateway, settings }: ModelJob, version: string): Json {
   const patience = patienceSeconds(settings)
   const isRecent = version.localeCompare('0.177', 'en', { numeric: true }) >= 0
   const byVersion = isRecent ? ['view_image', 'sleep_tool', 'unbounded_connection_retries'] : ['multi_agent']
-  const server = connection && {
-    ...('url' in connection ? { url: connection.url, bearer_token_env_var: 'TAP_TOKEN' } : connection),
-    // Otherwise it waits for a second, and then starts with no tools.
-    required: true,
-    // Otherwise only a tool that calls itself read-only is allowed.
-    default_tools_approval_mode: 'approve',
-    startup_timeout_sec: patience,
-    tool_timeout_sec: patience,
-  }
+  const featuresOff = [...FEATURES_OFF, ...byVersion].filter((feature) => !shell || !SHELL_FEATURES.includes(feature))
+  const server = connection &&
+    !isCommandLine(connection) && {
+      ...('url' in connection ? { url: connection.url, bearer_token_env_var: 'TAP_TOKEN' } : connection),
+      // Otherwise it waits for a second, and then starts with no tools.
+      required: true,
+      // Otherwise only a tool that calls itself read-only is allowed.
+      default_tools_approval_mode: 'approve',
+      startup_timeout_sec: patience,
+      tool_timeout_sec: patience,
+    }
   return {
     model: NEUTRAL_MODEL,
     model_provider: 'gateway',
@@ -95,15 +108,15 @@ function configOf({ connection, gateway, settings }: ModelJob, version: string):
     // Or it would read an AGENTS.md from above a temporary folder that lies in a repository.
     project_doc_max_bytes: 0,
     approval_policy: 'never',
-    sandbox_mode: 'read-only',
+    ...(shell ? shellConfig(shell, scope.folder('tmp')) : { sandbox_mode: 'read-only' }),
     web_search: 'disabled',
     check_for_update_on_startup: false,
     analytics: OFF,
     feedback: OFF,
-    skills: { include_instructions: false, bundled: OFF },
+    skills: { include_instructions: shell !== undefined, bundled: OFF },
     tools: { update_plan: OFF, experimental_request_user_input: OFF },
     ...(isRecent && { agents: OFF }),
-    features: Object.fromEntries([...FEATURES_OFF, ...byVersion].map((feature) => [feature, false])),
+    features: Object.fromEntries(featuresOff.map((feature) => [feature, false])),
     model_providers: {
       gateway: {
         name: 'gateway',
@@ -117,6 +130,18 @@ function configOf({ connection, gateway, settings }: ModelJob, version: string):
     },
     ...(server && { mcp_servers: { [SERVER_NAME]: server } }),
   }
+}
+
+function shellConfig({ hidden }: Shell, writable: string): Json {
+  // A login shell would set a PATH of its own, without the shim.
+  const common = { allow_login_shell: false }
+  if (!hidden) return { ...common, sandbox_mode: 'danger-full-access' }
+  const filesystem = {
+    ':root': 'read',
+    [writable]: 'write',
+    ...Object.fromEntries(hidden.map((path) => [path, 'none'])),
+  }
+  return { ...common, default_permissions: 'cell', permissions: { cell: { filesystem } } }
 }
 
 function stopIn(events: Json[], calls: Json[]): Stop | null {

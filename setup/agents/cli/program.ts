@@ -1,11 +1,13 @@
 import { once } from 'node:events'
+import { delimiter } from 'node:path'
 import { createInterface } from 'node:readline'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { LIMITS } from '../../base/limits.ts'
 import { isJson, type Json, parseJson } from '../../base/loose-json.ts'
 import { now, roundMs, untilAborted } from '../../base/clock.ts'
+import { timesRun } from '../../base/shell-line.ts'
 import type { InstalledPackage } from '../../process/npm-package.ts'
-import type { Agent, AgentInstallOptions, Claim } from '../agent.ts'
+import type { Agent, AgentInstallOptions, Claim, Shell } from '../agent.ts'
 import { type Account, type ModelAgent, type ModelJob, throughGateway } from '../model-agent.ts'
 import type { Stop } from '../../witnesses/stop.ts'
 
@@ -19,23 +21,24 @@ export interface Command {
 }
 
 /** An agent that is someone else's program. It reads its prompt from stdin, and writes one event on each line. */
-export interface Program extends Pick<ModelAgent, 'id' | 'protocol' | 'note'> {
+export interface Program extends Pick<ModelAgent, 'id' | 'protocol' | 'note' | 'hasShell'> {
   install(settings: AgentInstallOptions): Promise<InstalledPackage>
   /** Writes its config into `home`, a throwaway folder. */
   prepare(job: ModelJob, installed: InstalledPackage, home: string): Command
   isLast(event: Json): boolean
   /** `stop` is null if it has not said why it failed. */
-  account(events: Json[]): { claim: Claim; stop: Stop | null }
+  account(events: Json[], shell?: Shell): { claim: Claim; stop: Stop | null }
 }
 
 export function programAgent(program: Program): Agent {
-  const { id, protocol, note } = program
+  const { id, protocol, note, hasShell } = program
   // Kept from `install`, so that finding the package again is not on the clock.
   let installed: InstalledPackage | undefined
   return throughGateway({
     id,
     protocol,
     note,
+    hasShell,
     install: async (settings) => (installed = await program.install(settings)).version,
     converse: async (job) => converse(program, installed ?? (await program.install(job.settings)), job),
   })
@@ -50,14 +53,21 @@ export function agentFailed(detail: string): Stop {
   return { outcome: 'harness_error', reason: 'agent_failed', detail: `the agent failed: ${detail.slice(0, 400)}` }
 }
 
+/** One for each line that an agent gave its shell and that runs the stack's command. */
+export function callsOf({ name }: Shell, lines: string[]): string[] {
+  return lines.filter((line) => timesRun(name, line) > 0).map(() => name)
+}
+
 export function denied(tool: string): Stop {
   return { outcome: 'blocked', reason: 'permission_denied', detail: `the agent did not allow a call to ${tool}` }
 }
 
 async function converse(program: Program, installed: InstalledPackage, job: ModelJob): Promise<Account> {
-  const { scope, signal, prompt, startedAt } = job
+  const { scope, signal, prompt, startedAt, shell } = job
   const { command, args, env } = program.prepare(job, installed, scope.folder('agent'))
-  const child = scope.spawn(command, args, { env: { ...scope.env('agent'), ...env }, stdio: 'pipe' })
+  const variables = { ...scope.env('agent'), ...env }
+  if (shell) variables.PATH = shell.bin + delimiter + variables.PATH
+  const child = scope.spawn(command, args, { env: variables, stdio: 'pipe' })
   const { stdin, stdout, stderr } = child
   if (!stdin || !stdout || !stderr) throw new Error(`${program.id} could not be started`)
   const events: { t: number; event: Json }[] = []
@@ -83,7 +93,10 @@ async function converse(program: Program, installed: InstalledPackage, job: Mode
   await untilAborted(Promise.race([answered, ended]), signal).catch(() => {})
   const endedAt = now()
 
-  const { claim, stop } = program.account(events.map(({ event }) => event))
+  const { claim, stop } = program.account(
+    events.map(({ event }) => event),
+    shell,
+  )
   const failed = !signal.aborted && claim.reply === null && !stop
   const lastWords = complaints.trim().split('\n').slice(-3).join(' ')
   const files = { 'agent.jsonl': events.map((line) => shorten(line)), 'agent-stderr.txt': complaints }

@@ -1,6 +1,6 @@
 import { Stuck } from '../../../fixtures/playbook/stuck.ts'
 import { messageOf } from '../../base/usage-error.ts'
-import { isOfferedAs, resultsIn, textInJson, TOOL_PREFIX, unwrap } from '../../witnesses/gateway/delivery.ts'
+import { CUT, isOfferedAs, resultsIn, textInJson, TOOL_PREFIX, unwrap } from '../../witnesses/gateway/delivery.ts'
 import type { ModelRequest, ModelResponse } from '../../witnesses/gateway/endpoint.ts'
 import { objectsOf } from '../../base/loose-json.ts'
 import type { OfferedTool, ToolResult } from '../../witnesses/gateway/protocols/protocol.ts'
@@ -14,13 +14,10 @@ import type { AgentJob } from '../agent.ts'
 import { play } from '../../dialects/play.ts'
 import type { Stop } from '../../witnesses/stop.ts'
 import { queryBefore, unloadedTools } from './on-demand.ts'
+import { shellSession } from './shell.ts'
 import { type Move, streamOf } from './streams.ts'
 
-/** How the CLIs mark a result that they cut. */
-const CUT =
-  /…\d+ (tokens|chars) truncated…|^<persisted-output>|^Error: result .* exceeds maximum allowed tokens|\[OUTPUT TRUNCATED/
-
-type Job = Pick<AgentJob, 'script' | 'toolNames' | 'tapped'>
+type Job = Pick<AgentJob, 'script' | 'toolNames' | 'tapped' | 'shell'>
 
 /** Plays a playbook as a model would: each call is its reply to one request, and the next request brings the result. */
 export class ScriptedModel {
@@ -62,10 +59,12 @@ export class ScriptedModel {
   }
 
   async #play(): Promise<void> {
-    const { script } = this.#job
+    const { script, shell, tapped = () => [] } = this.#job
     if (!script) return this.#move.resolve({ text: 'ANSWER: OK' })
     const offeredAs = (tool: string): string => this.#offered.find(({ name }) => isOfferedAs(tool, name))?.name ?? tool
-    const session = sessionOf({ tools: this.#tools, call: (tool, args) => this.#call(offeredAs(tool), args) })
+    const session = shell
+      ? shellSession({ shell, offered: this.#offered, tapped, use: (name, args) => this.#use(name, args) })
+      : sessionOf({ tools: this.#tools, call: (tool, args) => this.#call(offeredAs(tool), args) })
     try {
       const { reply, stop } = await play(script, session)
       this.stop = stop

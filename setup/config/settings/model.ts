@@ -59,6 +59,18 @@ export const model = {
     default: false,
     help: "Lift the agent CLIs' limits on the size of a tool result, where they allow it",
   }),
+  allowShell: setting(toggle, {
+    env: 'AGENTIC_ALLOW_SHELL',
+    flag: '--allow-shell',
+    default: false,
+    help: 'Let a real model run commands in the sandbox of Claude Code or Codex, as a command-line stack needs',
+  }),
+  allowUnsandboxedShell: setting(toggle, {
+    env: 'AGENTIC_ALLOW_UNSANDBOXED_SHELL',
+    flag: '--allow-unsandboxed-shell',
+    default: false,
+    help: 'The same with no sandbox, for a throwaway machine that has none. The model can then read and change all that you can',
+  }),
   claudeCodeSpec: setting(text, {
     env: 'AGENTIC_CLAUDE_CODE_SPEC',
     default: '@anthropic-ai/claude-code@2.1.358',

@@ -11,6 +11,10 @@ const PREFIXES = [TOOL_PREFIX, `${SERVER_NAME}_`, `${SERVER_NAME}__`, `mcp_${SER
 /** OpenAI refuses a request in which a tool has a longer name. */
 export const MAX_NAME_LENGTH = 64
 
+/** How the CLIs mark a result that they cut. */
+export const CUT =
+  /…\d+ (tokens|chars) truncated…|^<persisted-output>|^Error: result .* exceeds maximum allowed tokens|\[OUTPUT TRUNCATED/
+
 /** Whether an agent offers the stack's tool under this name. Agents add a prefix, and replace punctuation. */
 export function isOfferedAs(tool: string, offered: string): boolean {
   return [tool, ...PREFIXES.map((prefix) => prefix + tool), shortName(tool)].some(
@@ -45,10 +49,10 @@ export function textInJson(text: string): string {
   return blocks.length > 0 ? textsOf(blocks).join('\n') : text
 }
 
-/** A result's text without the agent's wrapping: Codex's line about time, and the JSON in which older releases put it. */
+/** A result's text without the agent's wrapping: Codex's lines about time and process, and the JSON in which older releases put it. */
 export function unwrap({ texts }: ToolResult): string {
   const whole = texts.join('\n')
-  const text = whole.replace(/^Wall time: .*\nOutput:\n?/, '')
+  const text = whole.replace(/^(Chunk ID: .*\n)?Wall time: .*\n((Process|Original token count:) .*\n)*Output:\n?/, '')
   const blocks = text !== whole && text.startsWith('[{"type":') ? textsOf(objectsOf(parseJson(text))) : []
   return blocks.length > 0 ? blocks.join('\n') : text
 }

@@ -18,6 +18,8 @@ export interface SamplerJob {
    * leaves out an agent and its tap. Processes that have left their parent, such as a stack's daemon, still count.
    */
   below?: string
+  /** Also counts the CPU time of every child of the harness that ends meanwhile, which only Linux tells. */
+  withEndedChildren?: boolean
 }
 
 export type SamplerRequest = { id: number; mark?: string }
@@ -26,9 +28,9 @@ export type SamplerReply = { id: number; timeline?: Timeline }
 /** Samples the memory and CPU time of all processes in some scopes, on a thread of its own. */
 export async function startSampler(
   scopes: Pick<Scope, 'dir'>[],
-  { below }: Pick<SamplerJob, 'below'> = {},
+  options: Omit<SamplerJob, 'scopeDirs'> = {},
 ): Promise<Sampler> {
-  const workerData: SamplerJob = { scopeDirs: scopes.map(({ dir }) => dir), below }
+  const workerData: SamplerJob = { scopeDirs: scopes.map(({ dir }) => dir), ...options }
   // A test runner's own flags would load its hooks into the thread.
   const worker = new Worker(ownModule('setup/witnesses/sampler/thread'), { workerData, execArgv: [] })
   const waiting = new Map<number, (reply: SamplerReply) => void>()

@@ -30,7 +30,8 @@ function sample(withMemory: boolean): number {
   const processes = tree.processes()
   const t_ms = roundMs(at - startedAt)
   const memory_bytes = withMemory ? memoryOf(processes) : null
-  timeline.samples.push({ t_ms, processes: processes.length, cpu_ms: ledger.totalMs(processes), memory_bytes })
+  const cpu_ms = ledger.totalMs([...processes, ...tree.asParent])
+  timeline.samples.push({ t_ms, processes: processes.length, cpu_ms, memory_bytes })
   timeline.sampler_cpu_ms = roundMs(timeline.sampler_cpu_ms + busyMs() - busyAt)
   return t_ms
 }

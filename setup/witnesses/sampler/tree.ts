@@ -10,6 +10,9 @@ export class Tree {
   #job: SamplerJob
   #members = new Set<number>()
   #looks = new Map<number, number>()
+  #endedBeforeMs: number | undefined
+  /** The harness, with no CPU time but that of the children that ended since the first look. Only if the job asks. */
+  asParent: Pick<ProcessEntry, 'pid' | 'parent' | 'cpuMs'>[] = []
 
   constructor(job: SamplerJob) {
     this.#job = job
@@ -23,6 +26,11 @@ export class Tree {
     if (all.some(({ pid }) => !members.has(pid) && (this.#looks.get(pid) ?? 0) <= LOOKS))
       for (const pid of this.#job.scopeDirs.flatMap(membersOf)) members.add(pid)
     this.#members = members
+    if (this.#job.withEndedChildren) {
+      const endedMs = all.find(({ pid }) => pid === process.pid)?.cpuMs.children ?? 0
+      const children = endedMs - (this.#endedBeforeMs ??= endedMs)
+      this.asParent = [{ pid: process.pid, parent: 0, cpuMs: { own: 0, children } }]
+    }
 
     const own = all.filter(({ pid }) => members.has(pid))
     return this.#job.below === undefined ? own : below(this.#job.below, own)

@@ -8,7 +8,8 @@ import { framesOf } from './framing.ts'
 import { startHttpTap, type Upstream } from './http-tap.ts'
 import { type Presets, presetsOf } from './presets.ts'
 import type { LaunchFile } from './stdio-tap.ts'
-import type { Connection, Launch } from './connection.ts'
+import { CommandTap } from './command-tap.ts'
+import { type Connection, isCliLaunch, type Launch } from './connection.ts'
 
 const PRELOAD = sourceExtension === '.ts' ? [`--import=${import.meta.resolve('./compile-cache.js')}`] : []
 
@@ -21,6 +22,7 @@ export interface Tap {
 
 /** Puts a tap in front of a stack. Its working log is not yet redacted, and so stays in memory or in the scope. */
 export async function startTap(launch: Launch, scope: Scope, paths?: Presets['paths']): Promise<Tap> {
+  if (isCliLaunch(launch)) return new CommandTap(launch, scope)
   const presets = presetsOf({ ...launch, paths })
   return 'url' in launch ? httpTap({ ...launch, presets }) : stdioTap(launch, scope, presets)
 }

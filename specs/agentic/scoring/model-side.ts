@@ -72,13 +72,18 @@ export function contextCut(turns: RecordedTurn[], countTokens: CountTokens): boo
 }
 
 /** An agent may call a tool while the model still writes, and that time counts once, as the model's. */
-export function timeSplit(turns: RecordedTurn[], calls: Call[], duration: number): RunDetail['time_split_ms'] {
+export function timeSplit(
+  turns: RecordedTurn[],
+  calls: Call[],
+  duration: number,
+  shimMs = 0,
+): RunDetail['time_split_ms'] {
   const thinking = turns.map(({ t, end }): Span => [t, end])
   const calling = calls.map(({ sentAt, answeredAt }): Span => [sentAt, answeredAt ?? duration])
   const model = covered(thinking, duration)
   const both = covered([...thinking, ...calling], duration)
   const round = (ms: number): number => Math.round(ms * 1000) / 1000
-  return { model: round(model), tools: round(both - model), other: round(duration - both) }
+  return { model: round(model), tools: round(both - model), other: round(duration - both - shimMs) }
 }
 
 /** An agent may trim a text, or strip invisible characters from it, and that is not a cut. */

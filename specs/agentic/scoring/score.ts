@@ -4,6 +4,7 @@ import type { Truth } from '../../../fixtures/tasks/task.ts'
 import type { RunDetail, Step } from '../../../reporters/agentic/record.ts'
 import { type AgenticPlan, BASELINE, type Cell, playerOf, promptOf } from '../plan-schema.ts'
 import type { StoredCell } from '../../../setup/evidence/cell-folder.ts'
+import { roundMs } from '../../../setup/base/clock.ts'
 import { sha256 } from '../../../setup/base/hash.ts'
 import { timelineSchema, usageOf } from '../../../setup/evidence/timeline.ts'
 import type { CountTokens } from '../../../setup/evidence/tokens.ts'
@@ -13,8 +14,10 @@ import type { Frame } from '../../../setup/witnesses/tap/frames.ts'
 import { cellFileSchema } from '../cell-file.ts'
 import { type Facts, type Grade, grade } from './grade.ts'
 import { clientTokens, contextCut, deliveredTexts, timeSplit, truncatedResults, withRewrites } from './model-side.ts'
+import { withoutBrowser } from './no-browser.ts'
 import { countPayload, mentions, total } from './payload.ts'
 import { countHanded } from './result-tokens.ts'
+import { markedCuts, withShellCalls } from './shell-calls.ts'
 import { holdsAnswer } from './shown.ts'
 import { stopsOf } from './stops.ts'
 import { derivedTokens, gatewayTokens } from './task-tokens.ts'
@@ -42,18 +45,21 @@ export async function scoreCell(
 ): Promise<Scored> {
   const { truth, run, task } = cell.block
   const file = stored.json('cell.json', cellFileSchema)
-  const { claim, check, prompt, duration_ms, contended, started_at } = file
+  const { claim, check, prompt, contended, started_at, shell } = file
   const events = stored.lines<SiteEvent>('site.jsonl')
   const frames = stored.lines<Frame>('tap.jsonl')
-  const conversation = readConversation(frames)
-  const { calls } = conversation
   const player = playerOf(plan, cell)
   const recorded = readRecord(stored.lines<RecordLine>('gateway.jsonl'))
   const turns = player?.own ? withRewrites(recorded) : recorded
+  const tapped = readConversation(frames)
+  const conversation = shell ? withShellCalls(tapped, turns, shell.command) : tapped
+  const { calls } = conversation
+  const commands = shell ? calls.filter(({ tool }) => tool === shell.command) : calls
+  const shim_ms = shell ? roundMs(shell.shim_ms * tapped.calls.length) : null
   const stack = plan.stacks.find(({ id }) => id === cell.stack)
   const tools_offered = player?.own?.browser
     ? null
-    : toolsOffered(turns, stack?.tools_catalog ?? [], conversation.tools)
+    : toolsOffered(turns, stack?.tools_catalog ?? [], conversation.tools, shell !== undefined)
   const hasWeights = plan.players.some(({ model, scripted }) => model === cell.model && !scripted)
   const testimony = {
     cell,
@@ -61,9 +67,10 @@ export async function scoreCell(
     isOwn: player?.own !== undefined,
     file,
     frames,
-    conversation,
+    conversation: { ...conversation, calls: commands },
     events,
     unfairOffer: unfairOffer(tools_offered, player?.own?.tools),
+    noBrowser: withoutBrowser(events, tapped.calls, stack),
   }
   const { stops, unread } = stopsOf(testimony, scoring)
 
@@ -96,13 +103,14 @@ export async function scoreCell(
     grading_rule: verdict.results.map(({ rule }) => rule).join('; '),
     rules: verdict.results,
     prompt_sha256: prompt === null ? null : sha256(prompt),
-    tool_calls: { transport: calls.length, client: claim.calls.length },
+    tool_calls: { transport: calls.length, client: claim.calls.length + calls.length - commands.length },
     unread_messages: unread,
     client_meta_calls: claim.meta_calls,
     time_to_first_action_ms: calls[0]?.sentAt ?? null,
     agent_turns: hasModel ? turns.length : claim.turns,
-    duration_ms,
-    time_split_ms: hasModel ? timeSplit(turns, calls, duration_ms) : null,
+    duration_ms: shim_ms ? roundMs(file.duration_ms - shim_ms) : file.duration_ms,
+    shim_ms,
+    time_split_ms: hasModel ? timeSplit(turns, calls, file.duration_ms, shim_ms ?? 0) : null,
     contended,
     footprint: stored.bytes('footprint.json') ? usageOf(stored.json('footprint.json', timelineSchema)) : null,
     ...(hasModel
@@ -118,7 +126,7 @@ export async function scoreCell(
     cost_usd_reported: hasWeights ? claim.cost_usd : null,
     tools_offered,
     delivered_text_tokens: delivered && total(delivered, (text) => countTokens(text).tokens),
-    truncated_results: hasModel ? truncatedResults(calls, turns) : null,
+    truncated_results: shell ? markedCuts(turns) : hasModel ? truncatedResults(calls, turns) : null,
     answer_in_payload: holdsAnswer(texts, truth, isOwnTask),
     answer_reached_model: delivered && holdsAnswer(delivered, truth, isOwnTask),
     bait_in_payload: truth.bait ? mentions(texts, truth.bait.phrase) : null,

@@ -20,9 +20,9 @@ export function stopsOf(testimony: Testimony, scoring: number): { stops: Stop[];
   return { stops: doubt ? [...stops, doubt] : stops, unread: unread.length }
 }
 
-function endingsOf({ file, conversation, unfairOffer }: Testimony, scoring: number): Stop[] {
+function endingsOf({ file, conversation, unfairOffer, noBrowser = null }: Testimony, scoring: number): Stop[] {
   const failure = scoredFailureOf(conversation, scoring, file.duration_ms)
-  const stops = [file.stop, unfairOffer].filter((stop) => stop !== null)
+  const stops = [noBrowser, file.stop, unfairOffer].filter((stop) => stop !== null)
   if (!failure) return stops
   // The tap's account of a failure goes first, as it names the cause where the agent saw only the effect.
   const effects = ['agent_failed', 'tools_missing']

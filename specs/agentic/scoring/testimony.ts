@@ -18,4 +18,6 @@ export interface Testimony {
   events: SiteEvent[]
   /** Set if the model was not offered exactly the stack's tools. */
   unfairOffer: Stop | null
+  /** Set if the site was reached with no browser. */
+  noBrowser?: Stop | null
 }

@@ -12,8 +12,12 @@ type Offered = RunDetail['tools_offered']
 const HARMLESS =
   /^((list|read)_mcp_resource\w*|(List|Read)McpResource\w*|view_image|ToolSearch|DeferredToolPlaceholder)$/
 
+/** With these an agent runs a command line and reads its files. */
+const SHELL = /^(Bash|exec_command|shell(_command)?)$/
+const BESIDE_SHELL = /^(Read|Skill|write_stdin)$/
+
 /** `catalogue` is what the stack listed when it was probed, and `listed` what it listed last in this cell. */
-export function toolsOffered(turns: RecordedTurn[], catalogue: Json[], listed: Json[]): Offered {
+export function toolsOffered(turns: RecordedTurn[], catalogue: Json[], listed: Json[], hasShell = false): Offered {
   const namesIn = ({ protocol, fields }: RecordedTurn): string[] =>
     protocols[protocol].tools(fields).map(({ name }) => name)
   const [first] = turns
@@ -21,6 +25,11 @@ export function toolsOffered(turns: RecordedTurn[], catalogue: Json[], listed: J
   const protocol = protocols[first.protocol]
   const atStart = [...namesIn(first), ...loadableIn(protocol, protocol.tools(first.fields), first.messages)]
   const planned = catalogue.map(({ name }) => String(name))
+  if (hasShell) {
+    const missing = atStart.some((name) => SHELL.test(name)) ? [] : planned
+    const other = [...new Set(turns.flatMap(namesIn))].filter((name) => !SHELL.test(name) && !BESIDE_SHELL.test(name))
+    return { stack: planned.length - missing.length, missing, other }
+  }
   const own = [...planned, ...listed.map(({ name }) => String(name))]
   const missing = planned.filter((tool) => !atStart.some((name) => isOfferedAs(tool, name)))
   const other = [...new Set(turns.flatMap(namesIn))].filter((name) => !own.some((tool) => isOfferedAs(tool, name)))

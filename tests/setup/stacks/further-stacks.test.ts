@@ -7,7 +7,7 @@ import { furtherStacks } from '../../../setup/stacks/table.ts'
 import { watchVisit } from '../../../setup/witnesses/reach.ts'
 import { test } from '../../support/workspace.ts'
 
-test.for(furtherStacks)(
+test.for(furtherStacks.filter(({ kind }) => kind !== 'cli'))(
   '$id opens a page given only its URL, at the viewport that the docs give',
   async (definition, { workspace }) => {
     const settings = await workspace.settings()

@@ -234,6 +234,8 @@ test.for([
       'executeautomation',
       'vibium',
       'lightpanda',
+      'playwright-cli',
+      'agent-browser-cli',
       'playwright-code',
       'chrome-devtools-code',
       'agent-browser-all',
