@@ -4,8 +4,10 @@ import { type CountTokens, LONGEST_RUN, TOKENIZER } from '../../setup/evidence/t
 import { startAlike } from '../cold-start.ts'
 import { type RunHeader, stamp } from '../run-header.ts'
 import { wilson } from '../statistics/rates.ts'
+import { byAbility, bySet } from './breakdown.ts'
 import { compareStacks, type Comparison, standingOf } from './comparisons.ts'
 import { familyOf } from './family.ts'
+import { chanceNotes, inHeadline } from './headline.ts'
 import { aggregate, METRICS, perMetric } from './metrics.ts'
 import { wasNotLearned } from './not-learned.ts'
 import { type ArmTasks, armsOf } from './pairing.ts'
@@ -55,7 +57,7 @@ export function agenticDocument(
   const results = resultsOf(rows)
   const scoring = header.scoring_version
   const tasks = tasksOf(plan, rows)
-  const arms = armsOf(results, scoring === 1 ? [] : tasks)
+  const arms = armsOf(inHeadline(results, tasks), scoring === 1 ? [] : tasks)
   const timesPair = (one: string, other: string): boolean =>
     scoring === 1 || allStartAlike(plan.stacks.filter(({ id }) => id === one || id === other))
   const comparisons = plan.players.flatMap(({ agent, model, scripted }) =>
@@ -80,10 +82,12 @@ export function agenticDocument(
     stacks,
     tasks,
     baseline: baselineOf(stacks, allRows),
-    summary: summaryOf(rows, arms, comparisons),
+    summary: summaryOf(inHeadline(rows, tasks), arms, comparisons),
+    by_set: bySet(tasks, rows),
+    by_ability: byAbility(tasks, rows),
     comparisons,
     resolution: resolutionOf(comparisons),
-    projections: projectionsOf(plan, rows, scoring),
+    projections: projectionsOf(plan, inHeadline(rows, tasks), scoring),
     results,
     vision: {
       claim: VISION_CLAIM,
@@ -125,7 +129,14 @@ function harnessOf(plan: AgenticPlan, header: RunHeader, rows: Row[]): AgenticDo
     not_learned: rows.flatMap((row) =>
       row.record && wasNotLearned(row.record) ? { ...place(row), detail: row.record.outcome_detail ?? '' } : [],
     ),
-    notes: [...plan.notes, ...notesOn(plan, recordsOf(rows), header.scoring_version)],
+    notes: [
+      ...plan.notes,
+      ...chanceNotes(
+        rows.filter(({ task }) => task !== BASELINE),
+        plan.tasks,
+      ),
+      ...notesOn(plan, recordsOf(rows), header.scoring_version),
+    ],
   }
 }
 

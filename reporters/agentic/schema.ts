@@ -6,6 +6,7 @@ import { added } from '../added.ts'
 import { runHeaderSchema, stampSchema } from '../run-header.ts'
 import { intervalSchema } from '../statistics/interval.ts'
 import { outcomeSchema } from '../story.ts'
+import { byAbilitySchema, bySetSchema } from './breakdown.ts'
 import { comparisonSchema, standingSchema } from './comparisons.ts'
 import { aggregatesSchema, perMetric } from './metrics.ts'
 import { projectionsSchema } from './projections.ts'
@@ -86,6 +87,10 @@ export const agenticSchema = stampSchema.extend({
       }),
     )
     .describe('Model arms and then scripted arms, each by correct_rate'),
+  by_set: added(z.array(bySetSchema)).describe("Each arm's correct runs in each set of tasks"),
+  by_ability: added(z.array(byAbilitySchema)).describe(
+    "Each arm's correct runs of the tasks that need an ability. Those that guessing can pass count for playbooks only",
+  ),
   comparisons: z.array(comparisonSchema).describe('Each pair of stacks under one agent and model, paired by task'),
   resolution: z
     .string()

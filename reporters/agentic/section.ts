@@ -8,6 +8,7 @@ import { gate } from '../report/readiness.ts'
 import type { Score } from '../report/schema.ts'
 import type { MakeSection, Section } from '../report/section.ts'
 import { some } from '../report/wording.ts'
+import { breakdownOf } from './section/breakdown.ts'
 import { chartsOf, timesOf } from './section/charts.ts'
 import { findingsOf } from './section/findings.ts'
 import { gridOf } from './section/grid.ts'
@@ -49,7 +50,11 @@ export const section: MakeSection = (json) => {
       .filter(({ skipped }) => !skipped)
       .map((stack) => ({ ...stack, stack: stack.id, scores: scoresOf(stack, players) })),
     blocks: [
-      ...players.flatMap((player) => [...chartsOf(player, document), ...tablesOf(player, document)]),
+      ...players.flatMap((player) => [
+        ...chartsOf(player, document),
+        ...tablesOf(player, document),
+        ...breakdownOf(player, document),
+      ]),
       ...gridOf(document, players),
       ...players.flatMap(timesOf),
       ...projectionsOf(document),

@@ -4,9 +4,11 @@ import { armTitle } from '../../specs/agentic/plan-schema.ts'
 import { dialectNotes } from '../provenance.ts'
 import { describeChange, describeInterval } from '../statistics/wording.ts'
 import { count, duration, paint, plain, plural, table } from '../terminal.ts'
+import { setLines } from './breakdown-rows.ts'
 import { cacheOrderNote } from './cache-order.ts'
 import type { Comparison } from './comparisons.ts'
 import { contextCutNote } from './context-cut.ts'
+import { chanceNotes } from './headline.ts'
 import { wasNotLearned } from './not-learned.ts'
 import { COMPARED, type Compared, shownQuantities } from './pairing.ts'
 import { playerTitle, stackTitle } from './rows.ts'
@@ -35,6 +37,7 @@ export function agenticTable(document: AgenticDocument): string {
         ...unseenNote(arms),
         ...cacheOrderNote(arms).map(plain),
       ].join('\n'),
+      ...setTable(document, title, arms),
       ...pairTable(comparisons.get(title) ?? [], shownQuantities(document.harness.scoring_version)),
     ]
   })
@@ -74,7 +77,7 @@ function undrivenOf({ stacks, summary }: AgenticDocument): string[] {
   return rows.length > 0 ? [table(['Not driven', 'Tools', 'Schema tokens'], rows)] : []
 }
 
-function warningsOf({ summary, results }: AgenticDocument): string[] {
+function warningsOf({ summary, results, tasks }: AgenticDocument): string[] {
   const cut = summary.reduce((total, arm) => total + (arm.truncated_results ?? 0), 0)
   const runs = results.flatMap(({ run_details }) => run_details)
   const warnings = [
@@ -90,6 +93,7 @@ function warningsOf({ summary, results }: AgenticDocument): string[] {
         ]
       : []),
     ...contextCutNote(runs),
+    ...chanceNotes(results, tasks),
   ]
   return warnings.map((warning) => paint('yellow', warning.replaceAll('. ', '.\n')))
 }
@@ -139,6 +143,17 @@ function armTables(arms: Arm[], { stacks }: AgenticDocument): string {
     else tables.push(group)
   }
   return tables.map(tableOf).join('\n\n')
+}
+
+/** A stack has a row, as there may be more of them than fit across. */
+function setTable(document: AgenticDocument, player: string, arms: Arm[]): string[] {
+  const stacks = arms.map(stackTitle)
+  const lines = setLines(document, player, stacks)
+  const rows = stacks.map((stack, index) => [
+    stack,
+    ...lines.map(({ shares: { [index]: share } }) => (share ? `${share.correct_runs}/${share.graded_runs}` : '–')),
+  ])
+  return lines.length > 0 ? [table(['Correct by set', ...lines.map(({ label }) => label)], rows)] : []
 }
 
 /** With many stacks, only the pairs that hold the first. */

@@ -21,6 +21,16 @@ export const plannedTaskSchema = z.object({
     .describe('Tasks of one family are variants of one page, and count as one unit in every interval and test'),
   set: z.string(),
   shape: z.string(),
+  abilities: z
+    .array(z.string())
+    .nullable()
+    .default(null)
+    .describe("What it needs of a stack. Null for the user's own tasks"),
+  chance: z
+    .number()
+    .nullable()
+    .default(null)
+    .describe('How often blind guessing passes it, if it does. Such a task is left out of summary and comparisons'),
   live_site: z.boolean(),
   acts: z.boolean(),
   prompt_text: z.string(),

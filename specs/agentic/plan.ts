@@ -71,6 +71,8 @@ export const plan: PlanSuite<AgenticPlan> = async (settings) => {
   const planned = posed.map((own) => ({
     ...askedOf(own),
     family: own.task.family ?? own.task.id,
+    abilities: own.task.abilities ?? null,
+    chance: own.task.chance ?? null,
     ...hashesOf(own, settings),
   }))
   const details: AgenticPlan = {
@@ -137,7 +139,7 @@ function askedOf({
   task: { id, set, shape, acts },
   question,
   live,
-}: Posed): Omit<AgenticPlan['tasks'][number], `${string}_sha256`> {
+}: Posed): Omit<AgenticPlan['tasks'][number], `${string}_sha256` | 'abilities' | 'chance'> {
   return { id, set, shape, acts, live_site: live, prompt_text: canonicalPrompt(question) }
 }
 

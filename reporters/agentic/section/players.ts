@@ -1,3 +1,4 @@
+import { inHeadline } from '../headline.ts'
 import type { RunDetail } from '../record.ts'
 import { playerTitle, stackTitle } from '../rows.ts'
 import type { AgenticDocument } from '../schema.ts'
@@ -11,7 +12,7 @@ export type ArmResults = Omit<AgenticDocument['summary'][number], 'stack'> & {
   /** As it is shown. */
   stack: string
   results: AgenticDocument['results']
-  /** The graded ones. */
+  /** The graded ones that the totals count. */
   runs: RunDetail[]
 }
 
@@ -31,8 +32,9 @@ export interface Player {
 }
 
 /** Models first. Arms keep the order of the stacks, so that a stack has the same place in every chart. */
-export function playersOf({ summary, results, comparisons, stacks, harness }: AgenticDocument): Player[] {
+export function playersOf({ summary, results, comparisons, stacks, tasks, harness }: AgenticDocument): Player[] {
   const byPlayer = Map.groupBy(results, playerTitle)
+  const headline = new Set(inHeadline(results, tasks))
   const place = ({ stack }: { stack: string | null }): number => stacks.findIndex(({ id }) => id === stack)
   return [...Map.groupBy(summary, playerTitle)].map(([title, arms]) => ({
     title,
@@ -47,7 +49,7 @@ export function playersOf({ summary, results, comparisons, stacks, harness }: Ag
           ...arm,
           stack: stackTitle(arm),
           results: own,
-          runs: graded(own.flatMap(({ run_details }) => run_details)),
+          runs: graded(own.flatMap((result) => (headline.has(result) ? result.run_details : []))),
         }
       }),
     comparisons: comparisons.filter((comparison) => playerTitle(comparison) === title),

@@ -43,7 +43,11 @@ export function notesOf({ harness, stacks }: AgenticDocument): Panel[] {
   const items = [
     ...stacks.filter(({ skipped }) => skipped).map(({ id, reason }) => `${id} was skipped: ${reason}.`),
     ...harness.skipped_arms.map((arm) => `${armTitle(arm)} was skipped: ${arm.reason}.`),
-    ...harness.skipped_tasks.map(({ id, reason }) => `The task ${id} was dropped for every arm: ${reason}.`),
+    ...Array.from(
+      Map.groupBy(harness.skipped_tasks, ({ reason }) => reason),
+      ([reason, [first, ...rest]]) =>
+        `The task ${first?.id} was dropped for every arm: ${reason}.${rest.length > 0 ? ` The same goes for ${rest.map(({ id }) => id).join(', ')}.` : ''}`,
+    ),
     ...harness.not_learned.map(
       (cell) => `${cell.task} · ${armTitle(cell)} was lost to our learning, and not by the stack: ${cell.detail}`,
     ),

@@ -1,0 +1,11 @@
+import { selectPackTasks } from '../../setup/config/task-selection.ts'
+import { ownBlocks } from '../../setup/evidence/run-folder.ts'
+import { loadSettings } from '../../specs/settings.ts'
+
+/** The tasks of packs that AGENTIC_TASKS and WIREBENCH_SHARD leave. */
+export async function chosenPackTasks() {
+  const { AGENTIC_TASKS, WIREBENCH_CACHE_DIR, WIREBENCH_SHARD, XDG_CACHE_HOME } = process.env
+  const env = { AGENTIC_TASKS: AGENTIC_TASKS || 'everything', WIREBENCH_CACHE_DIR, WIREBENCH_SHARD, XDG_CACHE_HOME }
+  const settings = await loadSettings(env, import.meta.dirname)
+  return { settings, tasks: ownBlocks(await selectPackTasks(settings), settings.shard ?? null) }
+}
