@@ -1,15 +1,16 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect } from 'vitest'
-import { packTaskIdsBySet, taskIdsBySet } from '../../fixtures/tasks/bank.ts'
+import { taskIdsBySet } from '../../fixtures/tasks/bank.ts'
 import { builtInStacks } from '../../setup/stacks/table.ts'
 import { ROOT, test } from '../support/workspace.ts'
+import { ABILITIES_PAGE, abilitiesPage } from './abilities-page.ts'
 import { FAILURES, STACKS } from './expected-outcomes.ts'
+import { PARTS } from './recorded.ts'
 import { surprisesIn } from './surprises.ts'
 
 const read = (path) => readFileSync(join(ROOT, path), 'utf8')
 const TASKS = [...taskIdsBySet().values()].flat()
-const PACK_TASKS = [...packTaskIdsBySet().values()].flat()
 const solved = (stack, tasks) => tasks.filter((task) => !FAILURES[stack][task]).length
 const failures = STACKS.flatMap((stack) =>
   Object.entries(FAILURES[stack]).map(([task, own]) => ({ stack, task, ...own })),
@@ -36,9 +37,10 @@ test('the table has every built-in stack that needs no setting, and names only r
   const settings = await workspace.settings()
   const able = builtInStacks.map((define) => define(settings)).filter(({ unavailable }) => !unavailable)
   expect(STACKS).toEqual(expect.arrayContaining(able.map(({ id }) => id)))
-  expect(
-    failures.filter(({ task, reason, cause }) => !([...TASKS, ...PACK_TASKS].includes(task) && reason && cause)),
-  ).toEqual([])
+  for (const { ids, failures: byStack } of PARTS) {
+    const rows = Object.values(byStack).flatMap((own) => Object.entries(own))
+    expect(rows.filter(([task, { reason, cause }]) => !(ids.includes(task) && reason && cause))).toEqual([])
+  }
 })
 
 test("the README's counts of solved tasks are the table's", () => {
@@ -60,8 +62,11 @@ test("the manual's counts for each set, and its list of failures, are the table'
   const listed = rowsUnder('| Stack | Task | Outcome').flatMap(([stack, tasks, outcome]) =>
     tasks.split(', ').map((task) => `${stack} ${task} ${outcome.split(',')[0]}`),
   )
-  const local = failures.filter(({ task }) => TASKS.includes(task))
-  expect(listed.sort()).toEqual(local.map(({ stack, task, outcome }) => `${stack} ${task} ${outcome}`).sort())
+  expect(listed.sort()).toEqual(failures.map(({ stack, task, outcome }) => `${stack} ${task} ${outcome}`).sort())
+})
+
+test('the page of abilities is what "npm run generate" writes', async () => {
+  expect(readFileSync(ABILITIES_PAGE, 'utf8')).toBe(await abilitiesPage())
 })
 
 test.for([

@@ -1,5 +1,5 @@
-const stuck = (cause) => ({ outcome: 'gave_up', reason: 'playbook_stuck', cause })
-const lacksTool = (verb) => ({ outcome: 'blocked', reason: 'unsupported', cause: `No default tool to ${verb}` })
+export const stuck = (cause) => ({ outcome: 'gave_up', reason: 'playbook_stuck', cause })
+export const lacksTool = (verb) => ({ outcome: 'blocked', reason: 'unsupported', cause: `No default tool to ${verb}` })
 
 /** Each stack of `--stacks all` that needs no account, and the tasks that its playbook fails. Every other task is correct. */
 export const FAILURES = {

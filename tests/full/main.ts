@@ -1,4 +1,4 @@
-// Runs every task on every stack of expected-outcomes.ts with the real command, and checks each outcome.
+// Runs each part of the bank on its stacks with the real command, and checks each outcome. Several parts get a folder each.
 // The command's own variables work: AGENTIC_STACKS and AGENTIC_TASKS narrow it, WIREBENCH_SHARD splits it, and OUTPUT_DIR
 // keeps its folder. With CHECK_OUTPUT, it runs nothing and checks that folder.
 import { join, resolve } from 'node:path'
@@ -11,34 +11,42 @@ import { ownBlocks } from '../../setup/evidence/run-folder.ts'
 import { loadSettings } from '../../specs/settings.ts'
 import { ROOT, Workspace } from '../support/user-folder.ts'
 import { STACKS } from './expected-outcomes.ts'
+import { PARTS } from './recorded.ts'
 import { surprisesIn } from './surprises.ts'
 
 const { AGENTIC_STACKS, AGENTIC_TASKS, CHECK_OUTPUT, OUTPUT_DIR } = process.env
 // In an empty folder, no .env or config file of the checkout has a say.
 const workspace = new Workspace()
-const folder = resolve(CHECK_OUTPUT || OUTPUT_DIR || workspace.path('output'))
+const output = resolve(CHECK_OUTPUT || OUTPUT_DIR || workspace.path('output'))
 const env = {
   ...process.env,
   AGENTIC_AGENTS: 'scripted',
   AGENTIC_STACKS: AGENTIC_STACKS || STACKS.join(),
   AGENTIC_TASKS: AGENTIC_TASKS || 'everything',
-  OUTPUT_DIR: folder,
 }
 
 try {
   const settings = await loadSettings(env, workspace.dir)
   const unknown = settings.stacks.find((stack) => !STACKS.includes(stack))
   if (unknown) throw unknownChoice('AGENTIC_STACKS', unknown, STACKS)
-  const everyTask = (await selectTasks(settings)).tasks
-    .filter((task) => task.question(settings.seed).playbook)
-    .map(({ id }) => id)
-  if (!CHECK_OUTPUT) await measure()
+  const chosen = (await selectTasks(settings)).tasks.filter((task) => task.question(settings.seed).playbook)
+  const parts = PARTS.map(({ name, ids, failures }) => ({
+    name,
+    stacks: settings.stacks.filter((stack) => stack in failures),
+    ids: chosen.map(({ id }) => id).filter((id) => ids.includes(id)),
+  })).filter(({ stacks, ids }) => stacks.length > 0 && ids.length > 0)
+  if (parts.length === 0) throw new Error('No outcome is recorded for these tasks on these stacks.')
 
-  const document = readPublished(folder, 'agentic.json', agenticSchema)
-  const tasks = ownBlocks(everyTask, settings.shard ?? null)
-  const surprises = surprisesIn(document, settings.stacks, tasks)
-  if (surprises.length > 0) throw new Error([`In ${folder}:`, ...surprises].join('\n'))
-  console.log(`All ${tasks.length * settings.stacks.length} cells ended as expected.`)
+  const surprises = []
+  for (const { name, stacks, ids } of parts) {
+    const [folder, own] = [parts.length > 1 ? join(output, name) : output, ownBlocks(ids, settings.shard ?? null)]
+    if (own.length === 0) continue
+    if (!CHECK_OUTPUT) await measure(folder, stacks, ids)
+    const found = surprisesIn(readPublished(folder, 'agentic.json', agenticSchema), stacks, own)
+    if (found.length > 0) surprises.push(`In ${folder}:`, ...found)
+    else console.log(`All ${own.length * stacks.length} cells of ${name} ended as expected.`)
+  }
+  if (surprises.length > 0) throw new Error(surprises.join('\n'))
   workspace.remove()
 } catch (error) {
   console.error(messageOf(error))
@@ -46,10 +54,10 @@ try {
   if (!workspace.exists('output')) workspace.remove()
 }
 
-async function measure() {
+async function measure(folder, stacks, ids) {
   const { exitCode } = await execa(process.execPath, [join(ROOT, 'cli/wirebench.js'), 'agentic'], {
     cwd: workspace.dir,
-    env,
+    env: { ...env, AGENTIC_STACKS: stacks.join(), AGENTIC_TASKS: ids.join(), OUTPUT_DIR: folder },
     stdio: 'inherit',
     reject: false,
   })

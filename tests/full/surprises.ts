@@ -1,10 +1,10 @@
-import { FAILURES } from './expected-outcomes.ts'
+import { failureOf } from './recorded.ts'
 
 /** A line for each of these tasks on each of these stacks that an agentic.json lacks, or that ended otherwise than expected. */
 export function surprisesIn({ results }, stacks, tasks) {
   return stacks.flatMap((stack) =>
     tasks.flatMap((task) => {
-      const { outcome = 'correct', reason = null, cause } = FAILURES[stack][task] ?? {}
+      const { outcome = 'correct', reason = null, cause } = failureOf(stack, task) ?? {}
       const expected = `${task} on ${stack}: expected ${outcome}${cause ? ` (${reason}: ${cause})` : ''}`
       const runs = results
         .filter((result) => result.agent === 'scripted' && result.stack === stack && result.task === task)
