@@ -24,6 +24,7 @@ import { agentNamed } from '../../setup/config/agent-selection.ts'
 import type { Probe } from '../../setup/stacks/probe.ts'
 import type { CellFile } from './cell-file.ts'
 import { hiddenFromShell } from './shell.ts'
+import { blameForLateTools } from './late-tools.ts'
 import type { Stage } from './stage.ts'
 
 interface Job {
@@ -128,6 +129,7 @@ class Recording {
         if (sampler) this.#footprint = { 'footprint.json': await sampler.stop() }
       }
       this.#frames = tap.frames(this.#startedAt)
+      if (cell.model !== null) this.#result.stop = blameForLateTools(this.#result.stop, this.#frames)
     }
     const hidden = (await agentNamed(cell.agent, settings)).hasShell ? hiddenFromShell(settings) : null
     await withTap(stack, scope, record, { files: this.#question.files, byFullPath, hidden })
