@@ -19,7 +19,7 @@ const LOAD_MS = 300
 const PAUSES_MS = [400, 1200, 2400]
 
 const KEYS: Record<NonNullable<Step['each']>, (slots: Slots) => string[]> = {
-  character: ({ text }) => Array.from(String(text)),
+  character: ({ text }) => Array.from(String(text), (character) => (character === '\n' ? 'Enter' : character)),
   page: ({ steps }) => pageKeys(Number(steps)),
   // It takes a slider to start at 0 and to move by 1.
   notch: ({ text }) => ['Home', ...Array.from({ length: Number(text) }, () => 'ArrowRight')],
