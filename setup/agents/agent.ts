@@ -35,6 +35,8 @@ export type Claim = z.infer<typeof claimSchema>
 export interface AgentInstallOptions extends CacheOptions {
   claudeCodeSpec: string
   codexSpec: string
+  opencodeSpec: string
+  qwenCodeSpec: string
 }
 
 export interface AgentOptions extends AgentInstallOptions, EndpointOptions {

@@ -1,3 +1,4 @@
+import type { Json } from '../base/loose-json.ts'
 import { endpointOf } from '../witnesses/gateway/endpoint-check.ts'
 import { type Model, modelAt } from '../witnesses/gateway/endpoint.ts'
 import { type Gateway, startGateway } from '../witnesses/gateway/gateway.ts'
@@ -31,6 +32,8 @@ export interface ModelAgent extends Pick<
   Agent,
   'id' | 'note' | 'install' | 'protocol' | 'mcpOnly' | 'hasShell' | 'own'
 > {
+  /** For an agent that alters its prompt: the request with the prompt as it was given. */
+  withPrompt?: (request: Json, prompt: string) => Json
   /** The job's signal also aborts when the gateway ends the cell. */
   converse(job: ModelJob): Promise<Account>
 }
@@ -58,6 +61,7 @@ async function run(agent: ModelAgent, job: AgentJob): Promise<AgentResult> {
     changes: adjustments?.find((entry) => entry.agent === agent.id && entry.model === model)?.changes,
     toolNames: job.toolNames,
     wholeReplies: agent.own !== undefined,
+    mend: (request) => agent.withPrompt?.(request, job.prompt) ?? request,
     startedAt,
   })
   let silentMs = 0

@@ -7,5 +7,7 @@ export const agents: Record<string, () => Promise<Agent>> = {
   'claude-code-cli': async () => (await import('./cli/claude-code.ts')).claudeCode,
   'claude-code-on-demand': async () => (await import('./cli/claude-code-on-demand.ts')).claudeCodeOnDemand,
   'codex-cli': async () => (await import('./cli/codex.ts')).codex,
+  opencode: async () => (await import('./cli/opencode.ts')).opencode,
+  'qwen-code': async () => (await import('./cli/qwen-code.ts')).qwenCode,
   'chat-loop': async () => (await import('./chat-loop.ts')).chatLoop,
 }

@@ -21,17 +21,20 @@ export interface Command {
 }
 
 /** An agent that is someone else's program. It reads its prompt from stdin, and writes one event on each line. */
-export interface Program extends Pick<ModelAgent, 'id' | 'protocol' | 'note' | 'hasShell'> {
+export interface Program extends Pick<ModelAgent, 'id' | 'protocol' | 'note' | 'hasShell' | 'mcpOnly' | 'withPrompt'> {
   install(settings: AgentInstallOptions): Promise<InstalledPackage>
   /** Writes its config into `home`, a throwaway folder. */
   prepare(job: ModelJob, installed: InstalledPackage, home: string): Command
-  isLast(event: Json): boolean
+  /** What it is sent on stdin, if that is not the bare prompt. */
+  input?(prompt: string): string
+  /** `events` ends with this one. */
+  isLast(event: Json, events: Json[]): boolean
   /** `stop` is null if it has not said why it failed. */
   account(events: Json[], shell?: Shell): { claim: Claim; stop: Stop | null }
 }
 
 export function programAgent(program: Program): Agent {
-  const { id, protocol, note, hasShell } = program
+  const { id, protocol, note, hasShell, mcpOnly, withPrompt } = program
   // Kept from `install`, so that finding the package again is not on the clock.
   let installed: InstalledPackage | undefined
   return throughGateway({
@@ -39,6 +42,8 @@ export function programAgent(program: Program): Agent {
     protocol,
     note,
     hasShell,
+    mcpOnly,
+    withPrompt,
     install: async (settings) => (installed = await program.install(settings)).version,
     converse: async (job) => converse(program, installed ?? (await program.install(job.settings)), job),
   })
@@ -74,14 +79,20 @@ async function converse(program: Program, installed: InstalledPackage, job: Mode
   let complaints = ''
 
   // Not an argument, which other users of the machine can read: a prompt may hold a password.
-  stdin.on('error', () => {}).end(prompt)
+  stdin.on('error', () => {}).end(program.input?.(prompt) ?? prompt)
   stderr.setEncoding('utf8').on('data', (text: string) => (complaints = (complaints + text).slice(-LIMITS.stderrBytes)))
   const answered = new Promise<void>((resolve) => {
     createInterface({ input: stdout }).on('line', (line) => {
       const event = parseJson(line)
       if (!isJson(event)) return
       events.push({ t: roundMs(now() - startedAt), event })
-      if (program.isLast(event)) resolve()
+      if (
+        program.isLast(
+          event,
+          events.map((line) => line.event),
+        )
+      )
+        resolve()
     })
   })
   const exited = once(child, 'exit').then(

@@ -81,6 +81,16 @@ export const model = {
     default: '@openai/codex@0.177.3',
     help: 'The npm spec of Codex',
   }),
+  opencodeSpec: setting(text, {
+    env: 'AGENTIC_OPENCODE_SPEC',
+    default: 'opencode-ai@1.19.5',
+    help: 'The npm spec of OpenCode',
+  }),
+  qwenCodeSpec: setting(text, {
+    env: 'AGENTIC_QWEN_CODE_SPEC',
+    default: '@qwen-code/qwen-code@0.24.4',
+    help: 'The npm spec of Qwen Code',
+  }),
   flatten: setting(oneOf('namespace', 'qualified', 'dotted', 'plain'), {
     env: 'AGENTIC_LLM_FLATTEN',
     default: 'namespace' as const,

@@ -14,8 +14,8 @@ export const tasks = {
   agents: setting(listOf(text), {
     env: 'AGENTIC_AGENTS',
     flag: '--agents <ids>',
-    defaultHelp: 'scripted; with an endpoint, the CLIs whose protocol it speaks, else chat-loop',
-    help: 'From scripted, scripted-per-field, claude-code-cli, claude-code-on-demand, codex-cli and chat-loop',
+    defaultHelp: 'your own, else scripted; with an endpoint, the CLIs whose protocol it speaks, else chat-loop',
+    help: 'From scripted, scripted-per-field, claude-code-cli, claude-code-on-demand, codex-cli, opencode, qwen-code, chat-loop and your own',
   }),
   tasks: setting(listOf(text), {
     env: 'AGENTIC_TASKS',

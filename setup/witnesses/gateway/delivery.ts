@@ -13,7 +13,7 @@ export const MAX_NAME_LENGTH = 64
 
 /** How the CLIs mark a result that they cut. */
 export const CUT =
-  /…\d+ (tokens|chars) truncated…|^<persisted-output>|^Error: result .* exceeds maximum allowed tokens|\[OUTPUT TRUNCATED/
+  /…\d+ (tokens|chars) truncated…|^<persisted-output>|^Error: result .* exceeds maximum allowed tokens|\[OUTPUT TRUNCATED|^Tool output was too large|\.{3}\d+ (lines|bytes) truncated\.{3}/
 
 /** Whether an agent offers the stack's tool under this name. Agents add a prefix, and replace punctuation. */
 export function isOfferedAs(tool: string, offered: string): boolean {

@@ -34,6 +34,8 @@ export interface GatewayOptions {
   toolNames?: string[]
   /** A request that asks for no stream is a turn too. */
   wholeReplies?: boolean
+  /** Undoes what the agent did to a request, and should not have. */
+  mend?: (request: Json) => Json
   /** By `now()`. Times in the record count from here. */
   startedAt?: number
 }
@@ -124,7 +126,8 @@ class Relay {
   async #relay({ protocol, body, request, response, arrivedAt, signal }: Exchange): Promise<void> {
     const { model, budget, startedAt = 0, flatten: mode = 'namespace', changes = [] } = this.#options
     const since = (time: number): number => roundMs(time - startedAt)
-    const { request: flat, restore } = flatten(this.#options.wholeReplies ? asStream(protocol, body) : body, mode)
+    const mended = this.#options.mend?.(body) ?? body
+    const { request: flat, restore } = flatten(this.#options.wholeReplies ? asStream(protocol, mended) : mended, mode)
     const sent = adjust({ ...protocol.simplify(this.#handBack(protocol, flat)), ...this.#overrides(protocol) }, changes)
     const headers = Object.fromEntries(
       PASSED_HEADERS.flatMap((name) => (request.headers[name] ? [[name, String(request.headers[name])]] : [])),

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util'
 import type { RunDetail } from '../../../reporters/agentic/record.ts'
 import type { CountTokens } from '../../../setup/evidence/tokens.ts'
-import { resultsIn, textInJson, unwrap } from '../../../setup/witnesses/gateway/delivery.ts'
+import { resultsIn, unwrap } from '../../../setup/witnesses/gateway/delivery.ts'
 import { parseJson } from '../../../setup/base/loose-json.ts'
 import { protocols } from '../../../setup/witnesses/gateway/protocols/table.ts'
 import type { RecordedTurn } from '../../../setup/witnesses/gateway/record.ts'
@@ -38,7 +38,7 @@ export function truncatedResults(calls: Call[], turns: RecordedTurn[]): number {
     const isWhole = (text: string): boolean =>
       texts.every((block) => holds(text, block)) ||
       (structured !== null && isDeepStrictEqual(parseJson(text), parseJson(structured)))
-    return texts.length > 0 && !delivered.some((text) => isWhole(text) || isWhole(textInJson(text)))
+    return texts.length > 0 && !delivered.some(isWhole)
   }).length
 }
 
@@ -86,10 +86,12 @@ export function timeSplit(
   return { model: round(model), tools: round(both - model), other: round(duration - both - shimMs) }
 }
 
-/** An agent may trim a text, or strip invisible characters from it, and that is not a cut. */
+/** An agent may trim a text, quote it in JSON, or strip invisible characters from it, and that is not a cut. */
 function holds(delivered: string, text: string): boolean {
   const visible = (value: string): string => value.normalize('NFKC').replaceAll(/[^\p{L}\d]+/gu, '')
-  return delivered.includes(text) || visible(delivered).includes(visible(text))
+  return (
+    delivered.includes(text) || [text, JSON.stringify(text)].some((form) => visible(delivered).includes(visible(form)))
+  )
 }
 
 function covered(spans: Span[], limit: number): number {

@@ -48,7 +48,7 @@ export const chat: Protocol = {
     ]
   },
   owns: ({ choices }) => Array.isArray(choices),
-  // wirebench's own loop is the one agent that speaks this, and it reads the reply and hands it back by itself.
+  // Agents that speak this are made for all kinds of servers, and read a reply and hand it back by themselves.
   mender: () => (event) => [event],
   handBack: (message) => message,
   read(event, reply) {

@@ -1,0 +1,21 @@
+const model = { OPENAI_BASE_URL: '{baseUrl}', OPENAI_API_KEY: '{token}', MODEL: '{model}' }
+
+export default {
+  agents: [
+    {
+      id: 'agents-sdk',
+      version: '0.20.0',
+      command: 'node',
+      args: ['agents-sdk.mjs', '{prompt}', '{mcpConfig}'],
+      env: model,
+    },
+    {
+      id: 'stagehand',
+      version: '4.4.0',
+      command: 'node',
+      args: ['stagehand.mjs', '{prompt}', '{chromium}'],
+      env: model,
+      ownBrowser: true,
+    },
+  ],
+}
