@@ -91,7 +91,7 @@ function gatesOf({ harness, sample }: AgenticDocument, players: Player[]): Gates
   ]
 }
 
-function evidenceGates({ harness, tasks }: AgenticDocument, players: Player[]): Gates {
+function evidenceGates({ harness, tasks, agents }: AgenticDocument, players: Player[]): Gates {
   const families = new Map(tasks.map(({ id, family }) => [id, family ?? id]))
   const arms = players.flatMap((player) => player.arms)
   const fewest = Math.min(
@@ -116,7 +116,9 @@ function evidenceGates({ harness, tasks }: AgenticDocument, players: Player[]): 
       'witnesses_agree',
       doubtful.length > 0 &&
         `The tap could not read a message, or saw other calls than the agent made, in ${some(doubtful)}.`,
-      'The tap read every message, and saw the calls that the agent made.',
+      agents.some(({ own }) => own)
+        ? "No witness contradicts another. A user's agent gives no account of its calls to compare."
+        : 'The tap read every message, and saw the calls that the agent made.',
     ),
     gate(
       'all_learned',

@@ -24,7 +24,7 @@ const SCORING: Partial<Record<Compared, Cost['scoring']>> = {
 }
 
 export const sideOf: SideOf = (outputDir, file) => {
-  const { harness, results, stacks, tasks: planned } = readPublished(outputDir, file, agenticSchema)
+  const { harness, agents, results, stacks, tasks: planned } = readPublished(outputDir, file, agenticSchema)
   const { harness_errors, prompt_mismatches } = harness
   const families = new Map(planned.map(({ id, family }) => [id, family]))
   return {
@@ -59,7 +59,7 @@ export const sideOf: SideOf = (outputDir, file) => {
       return {
         kind: 'stack',
         names: [stackTitle({ stack }), agent, ...(model === null ? [] : [model])],
-        version: probe?.version ?? null,
+        version: (stack === null ? agents.find(({ id }) => id === agent) : probe)?.version ?? null,
         versionSource: probe?.version_source,
         start: probe,
         dialect: steady && probe ? { id: probe.dialect, sha256: probe.dialect_code_sha256 } : undefined,

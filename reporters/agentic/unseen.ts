@@ -1,5 +1,8 @@
 import type { Player } from '../../setup/agents/player.ts'
 
+const UNEQUAL =
+  'An agent that brings its own browser also chooses its version and viewport, and is not paired with any stack.'
+
 /** What no witness sees of this player, and why. Null if they see all of it. */
 export function unseenOf({ own, model }: Player): string | null {
   if (!own) return null
@@ -15,5 +18,5 @@ export function notesOnUnseen(players: Player[]): string[] {
     const unseen = unseenOf(player)
     return unseen ? `${player.agent}: ${unseen}` : []
   })
-  return [...new Set(notes)]
+  return [...new Set(notes), ...(players.some(({ own }) => own?.browser) ? [UNEQUAL] : [])]
 }

@@ -55,7 +55,7 @@ function onCorrectness(player: Player): Finding[] {
   const tallies = arms
     .toSorted((a, b) => (b.correct_rate ?? 0) - (a.correct_rate ?? 0))
     .map(({ stack, outcomes, graded_runs }): [string, string] => [
-      stack,
+      placeOf(player, stack),
       `${count(outcomes.correct)} of ${plural(graded_runs, 'run')}`,
     ])
   const leads = player.comparisons.flatMap((pair) =>
@@ -87,7 +87,7 @@ function onTokens(player: Player): Finding[] {
     .sort((a, b) => a.task - b.task)
     .map(
       ({ stack, task, result }) =>
-        `${count(task)} on ${stack}${result === null ? '' : ` (${count(result)} result tokens)`}`,
+        `${count(task)} on ${placeOf(player, stack)}${result === null ? '' : ` (${count(result)} result tokens)`}`,
     )
   if (medians.length === 0) return []
   const savings = measured.flatMap((pair) =>
@@ -143,6 +143,10 @@ function onSchemas({ stacks }: AgenticDocument): Finding[] {
     .map(({ id, tokens }) => [id, `${count(tokens)} tokens`] satisfies [string, string])
   const limit = 'A model re-reads them on every turn, though a prompt cache makes that cheaper.'
   return costs.length > 0 ? [{ text: `Before any work, tool schemas cost ${onEach(costs)}.`, limit }] : []
+}
+
+function placeOf({ ownBrowser }: Player, stack: string): string {
+  return ownBrowser ? 'its own browser' : stack
 }
 
 function subject({ title, scripted }: Player): string {

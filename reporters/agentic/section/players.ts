@@ -71,13 +71,10 @@ export function correctness({ correct_rate, correct_interval, outcomes, graded_r
 /** A stack's own figure for a cost, wherever it is shown: the median of its correct runs, whatever its rivals did. */
 export function tokensOf(arm: ArmResults, metric: Cost): Figure {
   const tokens = arm[`${metric}_median_correct_runs`]
-  if (tokens === null) return absent(arm)
+  // Its table gives the reason once, as a note in each cell would make it too wide.
+  if (tokens === null && arm.unseen && arm.outcomes.correct > 0) return amount(null, 'tokens')
+  if (tokens === null) return notMeasured(arm.outcomes.correct > 0 ? 'not in this file' : 'no correct run')
   return amount(tokens, 'tokens', metric === 'task_tokens' && arm.model === null ? 'derived' : undefined)
-}
-
-/** In place of a median that the arm does not have. */
-export function absent({ outcomes, unseen }: ArmResults): Figure {
-  return notMeasured(outcomes.correct === 0 ? 'no correct run' : unseen ? 'not seen' : 'not in this file')
 }
 
 export function falseSuccess({ false_success_runs, runs }: ArmResults): Figure {

@@ -8,7 +8,7 @@ import { describeChange } from '../../statistics/wording.ts'
 import { plural } from '../../terminal.ts'
 import type { Panel, Figure } from '../../report/panels.ts'
 import { amount, list, notMeasured, percent } from '../../report/figures.ts'
-import { absent, type ArmResults, correctness, falseSuccess, type Player, tokensOf } from './players.ts'
+import { type ArmResults, correctness, falseSuccess, type Player, tokensOf } from './players.ts'
 
 export function tablesOf(player: Player, { harness }: AgenticDocument): Panel[] {
   return [
@@ -59,7 +59,6 @@ export function notesOf({ harness, stacks }: AgenticDocument): Panel[] {
 
 function standings({ title, scripted, unseen, ownBrowser, arms, costs }: Player): Panel {
   const k = Math.min(...arms.map(({ pass_k }) => pass_k.length))
-  const seen = (arm: ArmResults, figure: Figure): Figure => (figure.value === null && unseen ? absent(arm) : figure)
   const columns: [string, (arm: ArmResults) => Figure][] = [
     ['Stack', ({ stack }) => ({ text: stack })],
     ['Correct', correctness],
@@ -68,16 +67,13 @@ function standings({ title, scripted, unseen, ownBrowser, arms, costs }: Player)
     ['Gave up', ({ outcomes }) => amount(outcomes.gave_up, 'count')],
     ['Timed out or blocked', ({ outcomes }) => amount(outcomes.timeout + outcomes.blocked, 'count')],
     ...costs.map((cost): [string, (arm: ArmResults) => Figure] => [COMPARED[cost], (arm) => tokensOf(arm, cost)]),
-    ['Calls', (arm) => seen(arm, amount(arm.tool_calls_median_correct_runs, 'count'))],
-    ['Images', (arm) => seen(arm, amount(visionOf(arm.runs).images_per_correct_run, 'count'))],
+    ['Calls', (arm) => amount(arm.tool_calls_median_correct_runs, 'count')],
+    ['Images', (arm) => amount(visionOf(arm.runs).images_per_correct_run, 'count')],
     ['Time', (arm) => amount(arm.duration_ms_median_correct_runs, 'ms')],
   ]
   const passK = ({ pass_k }: ArmResults): Figure => ({ text: percent(pass_k[k - 1]?.rate), value: pass_k[k - 1]?.rate })
   if (!scripted)
-    columns.splice(-1, 0, [
-      'Model tokens',
-      (arm) => seen(arm, amount(arm.client_prompt_tokens_median_correct_runs, 'tokens')),
-    ])
+    columns.splice(-1, 0, ['Model tokens', (arm) => amount(arm.client_prompt_tokens_median_correct_runs, 'tokens')])
   if (arms.some(({ not_learned_runs }) => not_learned_runs))
     columns.splice(2, 0, ['Not learned', ({ not_learned_runs }) => amount(not_learned_runs, 'count')])
   if (arms.some(({ unsure_runs }) => unsure_runs))
@@ -86,7 +82,7 @@ function standings({ title, scripted, unseen, ownBrowser, arms, costs }: Player)
   return {
     kind: 'table',
     title: `Results: ${title}`,
-    note: `${scripted ? 'A fixed playbook, not a model. ' : ''}CI is the 95% interval. Calls, tokens and time are medians, and images a mean, over ${ownBrowser ? 'its correct runs' : "each stack's own correct runs: compare stacks in the paired table"}.${unseen ? ` ${unseen}` : ''}`,
+    note: `${scripted ? 'A fixed playbook, not a model. ' : ''}CI is the 95% interval. Calls, tokens and time are medians, and images a mean, over ${ownBrowser ? 'its correct runs' : "each stack's own correct runs: compare stacks in the paired table"}.${unseen ? ` ${unseen} Those figures are dashes.` : ''}`,
     head: columns.map(([label]) => label),
     rows: arms
       .toSorted((a, b) => (b.correct_rate ?? -1) - (a.correct_rate ?? -1))

@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { type Json, objectOf, stringOf } from '../../base/loose-json.ts'
 import { type InstalledPackage, installPackage } from '../../process/npm-package.ts'
 import { SERVER_NAME } from '../../witnesses/gateway/delivery.ts'
+import { isCommandLine } from '../../witnesses/tap/connection.ts'
 import type { Agent } from '../agent.ts'
 import type { ModelJob } from '../model-agent.ts'
 import { agentFailed, patienceSeconds, programAgent } from './program.ts'
@@ -85,6 +86,7 @@ function partsOf(type: string, events: Json[]): Json[] {
 function configOf({ connection, gateway, model, settings }: ModelJob): Json {
   const server =
     connection &&
+    !isCommandLine(connection) &&
     ('url' in connection
       ? { type: 'remote', url: connection.url, headers: { Authorization: `Bearer ${connection.token}` }, oauth: false }
       : { type: 'local', command: [connection.command, ...connection.args] })

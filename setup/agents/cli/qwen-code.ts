@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { type Json, objectsOf, stringOf } from '../../base/loose-json.ts'
 import { installPackage, mainBin } from '../../process/npm-package.ts'
 import { SERVER_NAME } from '../../witnesses/gateway/delivery.ts'
+import { isCommandLine } from '../../witnesses/tap/connection.ts'
 import type { Agent } from '../agent.ts'
 import type { ModelJob } from '../model-agent.ts'
 import { claudeCodeProgram } from './claude-code.ts'
@@ -77,6 +78,7 @@ function settingsOf({ connection, settings }: ModelJob): Json {
   const timeout = patienceSeconds(settings) * 1000
   const server =
     connection &&
+    !isCommandLine(connection) &&
     ('url' in connection
       ? { httpUrl: connection.url, headers: { Authorization: `Bearer ${connection.token}` } }
       : connection)

@@ -92,7 +92,8 @@ class Relay {
     const arrivedAt = now()
     const gone = new AbortController()
     response.on('close', () => response.writableFinished || gone.abort())
-    const path = request.url?.split('?')[0]
+    // Anthropic's SDKs add /v1 to a base URL that already ends in it.
+    const path = request.url?.split('?')[0]?.replace('/v1/v1/', '/v1/')
     const protocol = Object.values(protocols).find((candidate) => path === `/v1${candidate.path}`)
     if (!protocol) return refuse(response, 404, `The gateway does not serve ${path}.`)
 

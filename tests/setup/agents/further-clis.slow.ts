@@ -1,8 +1,8 @@
-import { readFileSync, writeFileSync } from 'node:fs'
+import { globSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { expect } from 'vitest'
+import { expect, onTestFinished, vi } from 'vitest'
 import { eventsOf, startModelServer } from '../../support/model-server.ts'
-import { editing, paperStack, runsOf } from '../../support/stacks.ts'
+import { editing, paperStack, realPlaywright } from '../../support/stacks.ts'
 import { test } from '../../support/workspace.ts'
 import { oneCell } from './one-cell.ts'
 
@@ -15,40 +15,42 @@ const PLANTED = {
   '.env': 'QWEN_CODE_MAX_OUTPUT_TOKENS=7654321',
 }
 const PADDING = 'Some words that make the page long. '.repeat(1500)
-const padded = editing('padded', paperStack(), '- Page URL', `${PADDING}\\n- Page URL`)
+const padded = (stack) => editing('padded', stack, '- Page URL', `${PADDING}\\n- Page URL`)
 
 test.for(CLIS)(
-  "%s types an email address through Playwright MCP, and reads nothing of the user's",
+  "%s fills a form on Playwright MCP with its limits lifted, and reads nothing of the user's",
   async (agent, { workspace }) => {
     // The cell's temporary folder lies in this home.
     for (const [name, text] of Object.entries(PLANTED)) writeFileSync(join(workspace.root, name), text)
-    await workspace.suite('agentic', {
-      AGENTIC_AGENTS: agent,
-      AGENTIC_MODEL: 'scripted',
-      AGENTIC_STACKS: 'playwright',
-      AGENTIC_TASKS: 'newsletter-signup',
+    vi.stubEnv('TMPDIR', workspace.tmp)
+    onTestFinished(() => vi.unstubAllEnvs())
+    const record = await oneCell(workspace, agent, {
+      stack: padded(await realPlaywright(workspace)),
+      env: { AGENTIC_TASKS: 'newsletter-signup', AGENTIC_LIFT_RESULT_LIMITS: '1' },
     })
-    const document = workspace.json('output/agentic.json')
-    const [run] = runsOf(document)
-    expect(run).toMatchObject({ outcome: 'correct', tools_offered: { missing: [], other: [] }, truncated_results: 0 })
-    expect(document.tasks[0].prompt_text).toMatch(/\w@\w/)
-    expect(document.harness.prompt_identity_verified).toBe(true)
-    const requests = readFileSync(workspace.path(`output/${run.evidence}/gateway.jsonl`), 'utf8')
+    expect(record).toMatchObject({
+      outcome: 'correct',
+      tools_offered: { missing: [], other: [] },
+      truncated_results: 0,
+    })
+    const [evidence] = globSync(workspace.path('**/gateway.jsonl'))
+    const requests = readFileSync(evidence, 'utf8')
+    expect(requests).toContain(workspace.tmp)
+    expect(requests).toContain(PADDING)
     expect(requests).not.toMatch(/Planted words|7654321/)
+    // Qwen Code would put a space into the address.
+    expect(JSON.parse(readFileSync(evidence.replace('gateway.jsonl', 'cell.json'), 'utf8')).prompt).toMatch(
+      /\{site\}[^]*\w@\w/,
+    )
     expect(workspace.leftovers()).toEqual([])
   },
 )
 
-test.for(CLIS)('%s cuts a long result, unless its limits are lifted', async (agent, { workspace }) => {
-  expect(await oneCell(workspace, agent, { stack: padded })).toMatchObject({
+test.for(CLIS)('%s cuts a long result, and the scripted model gives up', async (agent, { workspace }) => {
+  expect(await oneCell(workspace, agent, { stack: padded(paperStack()) })).toMatchObject({
     outcome: 'gave_up',
     outcome_detail: expect.stringContaining('the agent cut the result'),
     truncated_results: 1,
-  })
-  const env = { AGENTIC_LIFT_RESULT_LIMITS: '1' }
-  expect(await oneCell(workspace, agent, { stack: padded, env })).toMatchObject({
-    outcome: 'correct',
-    truncated_results: 0,
   })
 })
 

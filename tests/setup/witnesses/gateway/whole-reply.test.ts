@@ -32,7 +32,7 @@ test.for([
   onTestFinished(() => gateway.close())
   const { baseUrl, token } = gateway.endpoint
   const post = (key) =>
-    fetch(`${baseUrl}/v1${protocols[id].path}`, {
+    fetch(`${baseUrl}/v1${id === 'messages' ? '/v1' : ''}${protocols[id].path}`, {
       method: 'POST',
       headers: { 'x-api-key': key },
       body: JSON.stringify(request),
