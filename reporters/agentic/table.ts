@@ -4,7 +4,7 @@ import { armTitle } from '../../specs/agentic/plan-schema.ts'
 import { dialectNotes } from '../provenance.ts'
 import { describeChange, describeInterval } from '../statistics/wording.ts'
 import { count, duration, paint, plain, plural, table } from '../terminal.ts'
-import { setLines } from './breakdown-rows.ts'
+import { type Line, setLines } from './breakdown-rows.ts'
 import { cacheOrderNote } from './cache-order.ts'
 import type { Comparison } from './comparisons.ts'
 import { contextCutNote } from './context-cut.ts'
@@ -135,11 +135,10 @@ function armTables(arms: Arm[], { stacks }: AgenticDocument): string {
     const rows = arms.map((arm) => [nameOf(arm), ...shown.map(([, cell]) => cell(arm) ?? '–')])
     return table(['Stack', ...shown.map(([title]) => title)], rows)
   }
-  const fits = (columns: Columns): boolean => stripVTControlCharacters(tableOf(columns)).indexOf('\n') <= WIDTH
   const tables: Columns[] = [correctness]
   for (const group of [cost, modelSide]) {
     const joined = { ...tables.at(-1), ...group }
-    if (fits(joined) || tableOf(group) === tableOf({})) tables[tables.length - 1] = joined
+    if (fitsAcross(tableOf(joined)) || tableOf(group) === tableOf({})) tables[tables.length - 1] = joined
     else tables.push(group)
   }
   return tables.map(tableOf).join('\n\n')
@@ -149,11 +148,25 @@ function armTables(arms: Arm[], { stacks }: AgenticDocument): string {
 function setTable(document: AgenticDocument, player: string, arms: Arm[]): string[] {
   const stacks = arms.map(stackTitle)
   const lines = setLines(document, player, stacks)
-  const rows = stacks.map((stack, index) => [
-    stack,
-    ...lines.map(({ shares: { [index]: share } }) => (share ? `${share.correct_runs}/${share.graded_runs}` : '–')),
-  ])
-  return lines.length > 0 ? [table(['Correct by set', ...lines.map(({ label }) => label)], rows)] : []
+  const tableOf = (shown: Line[]): string =>
+    table(
+      ['Correct by set', ...shown.map(({ label }) => label)],
+      stacks.map((stack, index) => [
+        stack,
+        ...shown.map(({ shares: { [index]: share } }) => (share ? `${share.correct_runs}/${share.graded_runs}` : '–')),
+      ]),
+    )
+  const tables: Line[][] = []
+  for (const line of lines) {
+    const last = tables.at(-1)
+    if (last && fitsAcross(tableOf([...last, line]))) last.push(line)
+    else tables.push([line])
+  }
+  return tables.map(tableOf)
+}
+
+function fitsAcross(text: string): boolean {
+  return stripVTControlCharacters(text).indexOf('\n') <= WIDTH
 }
 
 /** With many stacks, only the pairs that hold the first. */

@@ -47,6 +47,13 @@ test('a task that guessing can pass is out of the totals and the pairs, and has 
   )
 })
 
+test('sets that do not fit across the terminal go on in a second table', () => {
+  const tasks = TASKS.map((task, index) => ({ ...task, set: `${'long-'.repeat(6)}${index}` }))
+  const lines = stripVTControlCharacters(published('lucky', tasks).text).split('\n')
+  const heads = lines.filter((line) => line.startsWith('Correct by set'))
+  expect(heads.map((head) => head.match(/\d/g).join())).toEqual(['0,1', '2'])
+})
+
 test('a run of such tasks alone keeps its totals, with a warning', () => {
   const { document } = published('lucky', TASKS.slice(2))
   expect(document.summary.map(({ graded_runs }) => graded_runs)).toEqual([1, 1])
