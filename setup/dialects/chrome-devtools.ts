@@ -34,6 +34,7 @@ export const chromeDevtools: Dialect = {
         await act('click', { uid: node.ref })
         return act('type_text', { text })
       },
+      typeAtCaret: (_, text) => act('type_text', { text }),
       press: (key) => actAndLook('press_key', { key }),
       async scroll(node, steps) {
         await act('click', { uid: node.ref })

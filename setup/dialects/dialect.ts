@@ -43,6 +43,8 @@ export interface Verbs {
   /** Likewise, for a form's button by its name. */
   submit?(button: string): Promise<Snapshot | void>
   type?(node: PageNode, text: string): Promise<Snapshot | void>
+  /** With no click and no clearing first. Without it, `press` is called for each character. */
+  typeAtCaret?(node: PageNode, text: string): Promise<Snapshot | void>
   press?(key: string): Promise<Snapshot | void>
   /** Down, or up if negative, by steps of any fixed size. */
   scroll?(node: PageNode, steps: number): Promise<Snapshot | void>

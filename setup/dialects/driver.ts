@@ -94,6 +94,11 @@ export class Driver implements Page {
     this.#entered(await this.#verb('type')(await this.#locate(target), text))
   }
 
+  async typeAtCaret(target: Target, text: string): Promise<void> {
+    if (this.#verbs.typeAtCaret) return this.#saw(await this.#verbs.typeAtCaret(await this.#locate(target), text))
+    for (const character of text) await this.press(character === ' ' ? 'Space' : character)
+  }
+
   async press(key: string): Promise<void> {
     this.#saw(await this.#verb('press')(key))
   }

@@ -39,6 +39,7 @@ export const playwright: Dialect = {
           })),
         }),
       type: (node, text) => act('browser_type', { ...described(node), text, slowly: true }),
+      typeAtCaret: (node, text) => act('browser_type', { ...described(node), text, slowly: true }),
       press: (key) => act('browser_press_key', { key }),
       async scroll(node, steps) {
         await act('browser_click', described(node))

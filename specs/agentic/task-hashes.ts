@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs'
 import { canonicalPrompt } from '../../fixtures/tasks/prompt.ts'
 import type { Settings } from '../../setup/config/load.ts'
 import { OWN_SET } from '../../setup/config/own-tasks.ts'
@@ -22,7 +23,8 @@ export function hashesOf(
     const keys = hooks.includes('playbook') ? LABELS : [...LABELS, 'playbook']
     return hashCode(definition, { keys, names: ['defineTask'] })
   }
-  const asked = [canonicalPrompt(question), question.files, truthOf(1), codeOf(['reset', 'check'])]
+  const assets = (task.assets ?? []).map((path) => readFileSync(path, 'utf8'))
+  const asked = [canonicalPrompt(question), question.files, truthOf(1), codeOf(['reset', 'check']), ...assets]
   const task_sha256 = sha256(JSON.stringify(asked))
   return { task_sha256, script_sha256: question.playbook ? sha256(task_sha256 + codeOf(['playbook'])) : null }
 }
