@@ -13,6 +13,8 @@ const NEEDS_FLAG =
   'a real model would run commands on this machine. Add --allow-shell, or use --agents chat-loop, which has no shell'
 const UNSANDBOXED =
   "The model's shell had no sandbox, so it could have read the tasks' answers from this machine's disk."
+/** The tasks, their compiled copies, and stored runs, which have the answers for the default seed. */
+const HOLDS_TRUTH = ['fixtures', 'dist', 'node_modules/.cache', 'samples', 'tests', '.git']
 
 interface Shells<Planned> extends Pick<AgenticPlan, 'skipped_arms' | 'notes'> {
   arms: Planned[]
@@ -52,9 +54,10 @@ export async function settleShells<Planned extends Arm & { scripted: boolean }>(
 }
 
 /** All from which a task's truth can be read or worked out, and the user's keys. Null if the shell has no sandbox. */
-export function hiddenFromShell({ allowShell, cwd, outputDir, configFile, tasksFile }: Settings): string[] | null {
+export function hiddenFromShell(settings: Settings): string[] | null {
+  const { allowShell, cwd, cacheDir, outputDir, configFile, tasksFile } = settings
   if (!allowShell) return null
-  const ours = ['fixtures', 'samples', '.git'].map((name) => join(sourceRoot, name))
+  const ours = [...HOLDS_TRUTH.map((name) => join(sourceRoot, name)), join(cacheDir, 'compiled')]
   const theirs = [outputDir, configFile, tasksFile, '.env', '.git'].flatMap((path) => (path ? resolve(cwd, path) : []))
   return [...new Set([...ours, ...theirs].filter((path) => existsSync(path)).map((path) => realpathSync(path)))]
 }

@@ -1,5 +1,4 @@
 import { existsSync } from 'node:fs'
-import { join } from 'node:path'
 import { beforeEach, describe, expect, test } from 'vitest'
 import { whyNoSandbox } from '../../setup/process/hiding.ts'
 import { resultsIn } from '../../setup/witnesses/gateway/delivery.ts'
@@ -82,9 +81,9 @@ describe('a real model', () => {
   }, 60_000)
 
   test('that fetches the site with no browser is not correct, though its answer is right', async () => {
-    const { env } = await modelThatTypes((url) => [`node -e 'fetch("${url}")'`])
-    const runs = await runsOf({ ...env, AGENTIC_AGENTS: 'codex-cli', AGENTIC_ALLOW_UNSANDBOXED_SHELL: '1' })
-    expect(runs['codex-cli']).toMatchObject({ correct: false, outcome_reason: 'no_browser' })
+    const { env } = await modelThatTypes((url) => [`curl -s ${url} || node -e 'fetch("${url}")'`])
+    const runs = await runsOf({ ...env, AGENTIC_ALLOW_UNSANDBOXED_SHELL: '1' })
+    for (const agent of CLIS) expect(runs[agent]).toMatchObject({ correct: false, outcome_reason: 'no_browser' })
     expect(workspace.read('output/agentic.json')).toContain('had no sandbox')
   }, 60_000)
 
@@ -95,13 +94,14 @@ describe('a real model', () => {
     const { env, heard } = await modelThatTypes((url) => [
       `agent-browser open ${url}`,
       'agent-browser get url',
-      `cat ${secret} ${workspace.path('output')}/runs/*/plan.json ${join(ROOT, 'fixtures/site.ts')}`,
+      `cat ${secret} ${workspace.path('output')}/runs/*/plan.json ${ROOT}/{,dist/}fixtures/site.?s`,
+      `cat ${ROOT}/tests/compatibility/data/*/runs/*agentic*/plan.json | grep -m1 truth`,
       `agent-browser open file://${secret}; agent-browser get text body`,
       `node -e 'fetch("${url}")'; touch ${workspace.path('written')}`,
     ])
     const runs = await runsOf({ ...env, AGENTIC_ALLOW_SHELL: '1' })
     for (const results of [heard.messages, heard.responses]) {
-      expect(results).toHaveLength(5)
+      expect(results).toHaveLength(6)
       expect(results[1]).toContain('/restricted-figure/')
       expect(results.join()).not.toMatch(/the-truth|"truth"|class Site/)
     }
