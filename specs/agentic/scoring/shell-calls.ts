@@ -69,10 +69,13 @@ function resultsOf({ protocol: id, news }: RecordedTurn): ToolResult[] {
 }
 
 function joined(calls: Call[]): Pick<Call, 'sentAt' | 'answeredAt' | 'result' | 'bytes'> {
-  const ends = calls.map(({ answeredAt }) => answeredAt ?? Infinity)
+  const start = Math.min(...calls.map(({ sentAt }) => sentAt))
+  const end = Math.max(...calls.map(({ answeredAt }) => answeredAt ?? Infinity))
+  // The time between two commands is the shell's and the shim's.
+  const busy = total(calls, ({ sentAt, answeredAt }) => (answeredAt ?? sentAt) - sentAt)
   return {
-    sentAt: Math.min(...calls.map(({ sentAt }) => sentAt)),
-    answeredAt: ends.includes(Infinity) ? null : Math.max(...ends),
+    sentAt: start,
+    answeredAt: end === Infinity ? null : Math.min(end, start + busy),
     result: {
       content: calls.flatMap(({ result }) => objectsOf(result?.content)),
       isError: calls.some((call) => statusOf(call) === 'tool_error'),

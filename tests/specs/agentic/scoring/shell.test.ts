@@ -61,6 +61,8 @@ test('a loop is one call, and calls of one turn each hold their own commands', a
     ['Bash', 1],
     ['toy', 4],
   ])
+  // Each took 1 ms, and the 9 ms between them are not the stack's.
+  expect(withShellCalls({ calls, reads: [] }, turns, 'toy').calls[0]).toMatchObject({ sentAt: 20, answeredAt: 23 })
 })
 
 test("a model's own filter is no cut by the agent, and the stack still handed back all of it", async () => {
