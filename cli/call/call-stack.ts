@@ -84,17 +84,21 @@ async function callTool(
   { tool, args, url, dialect }: { tool: string; args: Json; url: string | undefined; dialect: Dialect | undefined },
   print: Print,
 ): Promise<boolean> {
+  const isCli = client.revision === null
   let reply: McpReply | undefined
   const sources = new Set<string>()
   // Where the dialect reads with this very tool, it is handed the answer that was printed.
   const call: McpClient['call'] = async (name, given) => {
     // A command line has one tool, so there it must be this very command.
-    const isSame = name === tool && (client.revision !== null || isDeepStrictEqual(given, args))
+    const isSame = name === tool && (!isCli || isDeepStrictEqual(given, args))
     if (reply) sources.add(isSame ? 'this result' : `a further call of ${name}`)
     return reply && isSame ? reply : client.call(name, given)
   }
-  const verbs = dialect?.verbs(sessionOf({ tools: client.tools, call }))
+  const session = sessionOf({ tools: client.tools, call })
+  let verbs = dialect?.verbs(session)
   if (url) await verbs?.open(url)
+  // Or it would read the page that was saved before the call.
+  if (isCli) verbs = dialect?.verbs(session)
   reply = await client.call(tool, args)
   print(describeReply(reply))
   if (reply.isError) return false
