@@ -25,3 +25,32 @@ export const FAILURES = {
 }
 
 export const STACKS = Object.keys(FAILURES)
+
+const theirs = (failure) => ({ ...failure, owner: 'stack' })
+const ours = (cause) => ({ outcome: 'harness_error', reason: 'not_learned', cause, owner: 'wirebench' })
+const each = (tasks, failure) => Object.fromEntries(tasks.map((task) => [task, failure]))
+const DRAGS = ['drag-html5', 'drag-pointer']
+const UPLOADS = ['form-job-application', 'upload-hidden-input']
+const FRAMES = ['form-embedded', 'iframe-cross-origin']
+const SHADOWS = ['form-nested-components', 'form-web-components', 'shadow-closed-button', 'shadow-nested-form']
+
+/** The same for the built-in stacks whose dialect is learned. There a failure may be wirebench's own, so each has its owner. */
+export const LEARNED_FAILURES = {
+  lightpanda: {
+    ...each(DRAGS, theirs(lacksTool('drag'))),
+    ...each(UPLOADS, theirs(lacksTool('upload'))),
+    'dialog-timer-confirm': theirs(lacksTool('answer a dialog')),
+    ...each(FRAMES, theirs(stuck('By default it loads no frame'))),
+    'canvas-figure': theirs(stuck('Its screenshot draws only text')),
+    'editor-own-model': theirs({
+      outcome: 'wrong',
+      reason: 'side_effect',
+      cause: 'Its keys send no input event to an editable area, so the note is saved empty',
+    }),
+    ...each(SHADOWS, ours('Its HTML does not mark a shadow root, and the selector that we make from it finds nothing')),
+    'form-editable-area': ours(
+      'Its fill answers "InvalidParams" on an editable area, which may mean a bad call of ours',
+    ),
+    'download-behind-login': ours('A download leaves it on an empty page, and we do not go back'),
+  },
+}

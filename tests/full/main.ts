@@ -10,10 +10,10 @@ import { selectTasks } from '../../setup/config/task-selection.ts'
 import { ownBlocks } from '../../setup/evidence/run-folder.ts'
 import { loadSettings } from '../../specs/settings.ts'
 import { ROOT, Workspace } from '../support/user-folder.ts'
-import { STACKS } from './expected-outcomes.ts'
 import { PARTS } from './recorded.ts'
 import { surprisesIn } from './surprises.ts'
 
+const STACKS = [...new Set(PARTS.flatMap(({ failures }) => Object.keys(failures)))]
 const { AGENTIC_STACKS, AGENTIC_TASKS, CHECK_OUTPUT, OUTPUT_DIR } = process.env
 // In an empty folder, no .env or config file of the checkout has a say.
 const workspace = new Workspace()
