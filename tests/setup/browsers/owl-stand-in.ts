@@ -40,7 +40,7 @@ export async function startOwlStandIn(settings) {
   const calls = []
   const tools = {
     browser_list_contexts: () => [...pages.keys()],
-    async browser_create_context({ screen_size }) {
+    async browser_create_context({ screen_size = '1920x1080' }) {
       const [width, height] = screen_size.split('x').map(Number)
       const context_id = `ctx_${calls.length}`
       pages.set(context_id, await browser.newPage({ viewport: { width, height } }))
@@ -48,7 +48,7 @@ export async function startOwlStandIn(settings) {
     },
     browser_set_viewport: ({ width, height }, page) => page.setViewportSize({ width, height }),
     async browser_navigate({ url, wait_until, timeout }, page) {
-      await page.goto(url, { waitUntil: wait_until ?? 'commit', timeout })
+      await page.goto(url, { waitUntil: wait_until || 'commit', timeout })
       return { success: true, status: 'ok' }
     },
     // Like the real one may, it does not await a promise.
@@ -79,6 +79,24 @@ export async function startOwlStandIn(settings) {
       message: error.message,
     }))
     return c.json({ success: true, result: { id: calls.length, result: result ?? null } })
+  })
+  // The same tools over MCP, for a test that sets OWL_MCP_URL.
+  app.post('/api/mcp', async (c) => {
+    const { id, method, params } = await c.req.json()
+    if (id === undefined) return c.body(null, 202)
+    const results = {
+      initialize: () => ({ ...params, capabilities: { tools: {} }, serverInfo: { name: 'owl', version: '0.0.0' } }),
+      'tools/list': () => ({
+        tools: Object.entries(PARAMETERS).map(([name, shape]) => ({ name, inputSchema: z.toJSONSchema(shape) })),
+      }),
+      async 'tools/call'() {
+        const request = { method: 'POST', headers: c.req.raw.headers, body: JSON.stringify(params.arguments) }
+        const response = await app.request(`/api/execute/${params.name}`, request)
+        return { content: [{ type: 'text', text: await response.text() }], isError: !response.ok }
+      },
+    }
+    const unknown = { error: { code: -32601, message: 'Method not found' } }
+    return c.json({ jsonrpc: '2.0', id, ...(results[method] ? { result: await results[method]() } : unknown) })
   })
   const server = serve({ fetch: app.fetch, port: 0, hostname: '127.0.0.1', overrideGlobalObjects: false })
   await once(server, 'listening')
