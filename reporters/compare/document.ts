@@ -79,7 +79,7 @@ function nothingLeft(suite: string, arms: ComparedArms[]): string[] {
   const own = arms.filter((arm) => arm.suite === suite)
   return own.every(sharesNothing) && own.some(({ not_compared }) => not_compared.length > 0)
     ? [
-        `Nothing is left to compare in ${suite}, as the tasks or the dialects changed between the runs. Measure both with the same wirebench, playbooks and dialects.`,
+        `Nothing is left to compare in ${suite}, as the tasks or the dialects changed between the runs. Measure both with the same wirebench, playbooks and dialects. --dialects-from reuses a learned one.`,
       ]
     : []
 }

@@ -52,7 +52,8 @@ export async function readSettings(table: Table, env: Variables, cwd: string): P
   }
   const cacheDir = values.cacheDir ?? join(variables.XDG_CACHE_HOME ?? join(homedir(), '.cache'), 'wirebench')
   const paths = { configFile, outputDir: resolve(cwd, values.outputDir), cacheDir: resolve(cwd, cacheDir) }
-  return { ...values, ...paths, cwd, variables, blankVariables, config, secrets }
+  const dialectsFrom = values.dialectsFrom && resolve(cwd, values.dialectsFrom)
+  return { ...values, ...paths, dialectsFrom, cwd, variables, blankVariables, config, secrets }
 }
 
 function readValues(table: Table, variables: Variables, fromConfig: Record<string, unknown>): SettingValues {

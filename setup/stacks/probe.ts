@@ -21,6 +21,7 @@ import { isCommandLine, launchSchema } from '../witnesses/tap/connection.ts'
 import { withOpenStack } from '../dialects/open.ts'
 import { type Reach, REACH_FIX, reachSchema } from '../witnesses/reach.ts'
 import type { Stack, StackDefinition } from './stack.ts'
+import { storedLesson } from './stored-lesson.ts'
 import { surfaceProblem } from './surface-check.ts'
 import { withTap } from './tapped.ts'
 import { versionSourceSchema } from './version.ts'
@@ -56,7 +57,7 @@ export const probeSchema = z.object({
 
 export type Probe = z.infer<typeof probeSchema>
 
-type ProbeOptions = StackOptions & DialectOptions & { dialectChoice?: string }
+type ProbeOptions = StackOptions & DialectOptions & { dialectChoice?: string; dialectsFrom?: string }
 
 interface Probing {
   /** The same stack in the run that is being resumed, whose dialect stands. Null if that run stored no probe of it. */
@@ -151,10 +152,12 @@ async function examine(
   // A dialect is learned from a list of tools, which a command line does not have.
   if (answers.dialect || !site || definition.kind === 'cli') return answers
 
-  const { dialect: data, learning }: Lesson =
-    earlier === undefined
-      ? await calibrate(stack, site, settings)
-      : { dialect: earlier?.learned_dialect ?? null, learning: earlier?.learning ?? null }
+  const lesson = (): Lesson | Promise<Lesson> => {
+    if (earlier !== undefined) return { dialect: earlier?.learned_dialect ?? null, learning: earlier?.learning ?? null }
+    if (settings.dialectsFrom === undefined) return calibrate(stack, site, settings)
+    return storedLesson(settings.dialectsFrom, stack.id, answers.tools_catalog?.map(({ name }) => name) ?? [])
+  }
+  const { dialect: data, learning } = await lesson()
   const learned = data ? compile(data) : undefined
   return {
     ...(await ask(stack, settings, () => learned, reach)),

@@ -94,8 +94,10 @@ function refuseIfDifferent(first: Source, other: Source): void {
   const found = inConfig.length > 0 ? inConfig : differences(first.plan.blocks, other.plan.blocks, 'blocks')
   if (found.length === 0) return
   const lines = found.map(({ path, before, after }) => `${path}: ${showValue(before)} against ${showValue(after)}`)
+  const isLearned = found.some(({ path, after }) => path.endsWith('dialect') && String(after).startsWith('learned-'))
   throw new UsageError(
     `${first.outputDir} and ${other.outputDir} cannot be merged, because their configs differ:\n${listed(lines)}\n` +
+      (isLearned ? `Each learned another dialect. Give the second "--dialects-from ${first.outputDir}". ` : '') +
       'Run every shard with the same settings and versions. To set two runs side by side, use "wirebench compare".',
   )
 }

@@ -31,4 +31,11 @@ export interface SettingValues extends ValuesOf<Shared> {}
 export type SettingKey = keyof SettingValues
 
 /** Read wherever a stack is started. The task's timeout is among them because agent-browser's idle limit follows it. */
-export const STACK_SETTINGS: SettingKey[] = ['stacks', 'mcpConfig', 'dialectChoice', 'storageState', 'taskTimeout']
+export const STACK_SETTINGS: SettingKey[] = [
+  'stacks',
+  'mcpConfig',
+  'dialectChoice',
+  'dialectsFrom',
+  'storageState',
+  'taskTimeout',
+]

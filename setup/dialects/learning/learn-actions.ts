@@ -84,7 +84,7 @@ export async function learnScrollPage(calibration: Calibration): Promise<void> {
   const { site, spec } = calibration
   const reachesEnd = async (): Promise<boolean> =>
     controlIn(new View(await calibration.verbs.read()), ON_PAGE.farLink) !== undefined
-  const look = async (): Promise<void> => void (await calibration.find(ON_PAGE.farLink))
+  const look = (): Promise<unknown> => calibration.find(ON_PAGE.farLink)
   if (!spec.moves.click || !spec.looks.read || (await calibration.keeps('read', [spec.looks.read.step], {}, look)))
     return
   const screen = Math.round(0.8 * (site.window ?? VIEWPORT).height)

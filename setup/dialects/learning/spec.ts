@@ -105,3 +105,15 @@ export type Move = (typeof MOVES)[number]
 export function isAssisted({ looks }: LearnedDialect): boolean {
   return looks.read?.reader === 'script'
 }
+
+/** The listed tools that it calls. */
+export function toolsOf({ start, looks, otherReads, moves, unlisted = {} }: LearnedDialect): string[] {
+  const steps = [
+    ...start,
+    ...Object.values(looks).map(({ step }) => step),
+    ...Object.values(otherReads),
+    ...Object.values(moves).flatMap((binding) => [...binding.steps, ...(binding.inFrame ?? [])]),
+    ...Object.values(unlisted).flatMap(({ lookUp, run }) => [lookUp, run]),
+  ]
+  return [...new Set(steps.map(({ tool }) => tool))].filter((tool) => !(tool in unlisted))
+}

@@ -5,10 +5,10 @@ import { play } from '../../../../setup/dialects/play.ts'
 const step = (tool) => ({ tool, args: {} })
 
 test.for([
-  ['<guest-card></guest-card>', { tree: step('tree') }, 'not_learned'],
-  ['<guest-card size="2"></guest-card>', { tree: step('tree') }, 'not_learned'],
-  ['<guest-card></guest-card>', {}, 'playbook_stuck'],
-  ['<guest-card>Closed</guest-card>', { tree: step('tree') }, 'playbook_stuck'],
+  ['<body><guest-card></guest-card></body>', { tree: step('tree') }, 'not_learned'],
+  ['<body><guest-card size="2"></guest-card></body>', { tree: step('tree') }, 'not_learned'],
+  ['<body><guest-card></guest-card></body>', {}, 'playbook_stuck'],
+  ['<body><guest-card>Closed</guest-card></body>', { tree: step('tree') }, 'playbook_stuck'],
 ])(
   'text that is not in %s, on a server whose other looks are %j, is lost as %s',
   async ([html, otherReads, reason]) => {
@@ -21,7 +21,10 @@ test.for([
       unlearned: [],
     })
     const playbook = async (page) => (await page.read()).match(/Guests: (\d+)/)
-    const session = { tools: [], call: async () => ({ text: `<body><h1>Lecture</h1>${html}</body>`, images: [] }) }
+    const session = {
+      tools: [],
+      call: async () => ({ text: html, images: [] }),
+    }
     expect((await play({ url: 'http://localhost/', playbook, dialect }, session)).stop.reason).toBe(reason)
   },
 )
