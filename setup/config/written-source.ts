@@ -13,7 +13,8 @@ export class Source {
   readonly text: string
   readonly file: string
   #lineStarts: number[]
-  #offsets = new Map<unknown, number[] | Map<string, number>>()
+  /** Of each list or map, in its own shape. A `Map` for each would take more memory than the data. */
+  #offsets = new Map<unknown, object>()
 
   constructor(text: string, file: string) {
     this.text = text
@@ -45,20 +46,24 @@ export class Source {
   }
 
   map(members: Member[], inherited: [string, unknown][] = []): unknown {
-    const offsets = new Map<string, number>()
-    for (const { key, offset } of members) {
-      if (offsets.has(key)) throw this.refuse(offset, 'this id or field is given twice')
-      offsets.set(key, offset)
+    const offsets = {}
+    const map = Object.fromEntries(inherited)
+    for (const { key, offset, value } of members) {
+      if (Object.hasOwn(offsets, key)) throw this.refuse(offset, 'this id or field is given twice')
+      define(offsets, key, offset)
+      if (value !== null) define(map, key, value)
     }
-    const own = members.filter(({ value }) => value !== null).map(({ key, value }) => [key, value] as const)
-    const map = Object.fromEntries([...inherited, ...own])
     this.#offsets.set(map, offsets)
     return map
   }
 
   offsetOf(data: unknown, [key, ...rest]: Path, around = 0): number {
-    const offsets = key === undefined ? undefined : this.#offsets.get(data)
-    const offset = Array.isArray(offsets) ? offsets[Number(key)] : offsets?.get(String(key))
-    return offset === undefined ? around : this.offsetOf(Reflect.get(Object(data), String(key)), rest, offset)
+    const offset: unknown = key === undefined ? undefined : Reflect.get(this.#offsets.get(data) ?? {}, key)
+    return typeof offset === 'number' ? this.offsetOf(Reflect.get(Object(data), String(key)), rest, offset) : around
   }
+}
+
+/** An assignment would take the key `__proto__` for the prototype. */
+function define(object: object, key: string, value: unknown): void {
+  Object.defineProperty(object, key, { value, enumerable: true, writable: true, configurable: true })
 }

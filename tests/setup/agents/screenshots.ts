@@ -3,13 +3,13 @@ import { once } from 'node:events'
 import { createServer } from 'node:http'
 import { join } from 'node:path'
 import { streamOf } from '../../../setup/agents/scripted/streams.ts'
+import { withPeak } from '../../support/peak-memory.ts'
 import { runsOf } from '../../support/stacks.ts'
 import { Workspace } from '../../support/user-folder.ts'
 
 /** 400 KB as base64. */
 const SHOT_BYTES = 300_000
 export const SHOT_MEGABYTES = 0.4
-const PRINT_PEAK = `--import=data:text/javascript,process.on('exit',()=>console.log('peak',process.resourceUsage().maxRSS))`
 
 export async function peakWith(workspace, turns) {
   let taken = 0
@@ -26,23 +26,20 @@ export async function peakWith(workspace, turns) {
     stacks: [{ id: 'camera', command: process.execPath, args, env: { SHOT_BYTES: String(SHOT_BYTES) } }],
     tasks: [{ id: 'shots', prompt: 'Take screenshots.', expect: { text: 'OK' } }],
   })
-  const command = [PRINT_PEAK, join(import.meta.dirname, '../../../cli/wirebench.js'), 'agentic']
-  const { all } = await workspace
-    .run(process.execPath, command, {
-      AGENTIC_BASE_URL: `127.0.0.1:${server.address().port}`,
-      AGENTIC_AUTH_TOKEN: 'sk-4f9c2a7e81d3b605',
-      AGENTIC_MODEL: 'small',
-      AGENTIC_AGENTS: 'chat-loop',
-      AGENTIC_STACKS: 'camera',
-      AGENTIC_TASKS: 'shots',
-      AGENTIC_RUNS: '1',
-      AGENTIC_MAX_TURNS: String(turns + 1),
-    })
-    .finally(() => server.close())
+  const { all, megabytes } = await withPeak(workspace, ['agentic'], {
+    AGENTIC_BASE_URL: `127.0.0.1:${server.address().port}`,
+    AGENTIC_AUTH_TOKEN: 'sk-4f9c2a7e81d3b605',
+    AGENTIC_MODEL: 'small',
+    AGENTIC_AGENTS: 'chat-loop',
+    AGENTIC_STACKS: 'camera',
+    AGENTIC_TASKS: 'shots',
+    AGENTIC_RUNS: '1',
+    AGENTIC_MAX_TURNS: String(turns + 1),
+  }).finally(() => server.close())
   const [run] = workspace.exists('output/agentic.json') ? runsOf(workspace.json('output/agentic.json')) : []
   if (!run?.correct || run.image_blocks !== turns)
     throw new Error(`The cell did not take ${turns} screenshots:\n${all}`)
-  return { megabytes: Math.round(Number(/^peak (\d+)/m.exec(all)[1]) / 1024), seconds: run.duration_ms / 1000 }
+  return { megabytes, seconds: run.duration_ms / 1000 }
 }
 
 if (import.meta.main) {
