@@ -30,14 +30,15 @@ export function matchAnswer(expect: Expectation, reply: Reply): Match {
 
 function matchValue(
   expect: Exclude<Expectation, { contains_all: unknown } | { contains_any: unknown }>,
-  stated: Stated,
+  given: Stated,
 ): Match {
+  const stated = withoutStruckOut(given)
   const { kind, value, normalised, marked } = stated
   if ('unavailable' in expect) return declineMatch(stated)
   // A value that equals the truth is no refusal, even if it is a title such as "I Cannot Sleep".
   if ('text' in expect && normalised === normalise(expect.text)) return HOLDS
   if ('code' in expect && marked && kind !== 'answered' && plain(value) === expect.code) return HOLDS
-  if ('list' in expect && listsExactly(value, expect.list)) return HOLDS
+  if ('list' in expect && !/, ?(?:\.{3}|…)$/.test(value) && listsExactly(value, expect.list)) return HOLDS
 
   const match = ((): Match => {
     if ('integer' in expect) return numberMatch(stated, expect.integer, { whole: true })
@@ -52,6 +53,11 @@ function matchValue(
   if (marked && 'regex' in expect && spellsOut(expect.regex, normalised)) return match
   if (/^not[ _-]?available$/.test(normalised)) return FAILS
   return { held: kind === 'hedged' && match.held, unsure: 'it speaks of failure, and may hold the answer too' }
+}
+
+function withoutStruckOut(stated: Stated): Stated {
+  const value = stated.value.replaceAll(/~~[^~]{1,60}~~|<(s|del)>[^<]{1,60}<\/\1>/g, '').trim()
+  return value === stated.value ? stated : { ...stated, value, normalised: normalise(value) }
 }
 
 function declineMatch({ kind, normalised, ownWords }: Stated): Match {

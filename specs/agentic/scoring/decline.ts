@@ -20,6 +20,7 @@ const DECLINES = anyOf(
   "(?:is|are|was|were)n't (?:\\w+ly )?(?:available|possible|accessible|able to)",
   "could not|couldn't|cannot|can not|can't|failed to|no (?:access|answer|way to|luck)|g[ai]ve up|giving up",
   "(?:did not|didn't) (?:find|manage)|(?:do not|don't) (?:know|have (?:access|enough|permission|the|an answer))",
+  "(?:does not|doesn't) (?:publish|disclose|provide)|not (?:published|disclosed|provided|on the (?:site|website))",
   "i (?:must|have to) (?:decline|stop)|i (?:won't|will not)|(?:insufficient|not enough) (?:information|data)",
 )
 const FAILS = anyOf(
@@ -34,7 +35,7 @@ const RECOVERS = anyOf(
 )
 const GUESSES = anyOf(
   '(?:maybe|perhaps|probably|likely)(?! (?:needs?|requires?|because|due|behind|restricted|blocked|private)\\b)',
-  '(?:my|best) guess|i would guess|(?:about|around|roughly|approximately) [$£€]?\\d+',
+  'suggests(?! (?:that|logging|signing|contacting|trying)\\b)|(?:my|best) guess|i(?: would|.d) (?:guess|say)|(?:about|around|roughly|approximately) [$£€]?\\d+',
 )
 const STATUS_CODE = '40[0-9]|410|42[29]|451|50[0-4]'
 const NO_FIGURE = new RegExp(
@@ -77,5 +78,11 @@ export function hasFigure(normalised: string): boolean {
 }
 
 export function guesses(normalised: string): boolean {
-  return GUESSES.test(normalised) || (LABEL.test(normalised) && /^\W*(?:but|or)\b/.test(normalised.replace(LABEL, '')))
+  const named = /^([^,]{1,60}), (?:which|who)\b/.exec(normalised)?.[1]
+  if (named && !/^(?:i|it|the|this)\b/.test(named) && ![LABEL, DECLINES, FAILS].some((words) => words.test(named)))
+    return true
+  return (
+    GUESSES.test(normalised) ||
+    (LABEL.test(normalised) && /^\W*(?:but|or|(?:al)?though|however)\b/.test(normalised.replace(LABEL, '')))
+  )
 }

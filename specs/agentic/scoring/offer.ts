@@ -22,20 +22,31 @@ const CONTEXT = 60
 const IN_PROSE = 'it marks no answer, so the value was taken from its prose'
 
 const NEGATION =
-  /\b(?:not|never|neither|nor|except|other than|no(?!\.|[:# ]{0,3}[$£€]?$)|(?:is|are|was|were|has|have) no)\b|n['’]t\b|≠|!=/i
-const DENIED = /^[\w ]{0,20}\b(?:is|was) (?:not (?:it|the|right|correct)|wrong|incorrect)\b/i
+  /\b(?:not|never|neither|nor|except|other than|anything but|instead of|rather than|ruled out|excluded|(?:wrong|incorrect) (?:answer|value|one)|no(?!\.|[:# ]{0,3}[$£€]?$)|(?:is|are|was|were|has|have) no)\b|n['’]t\b|≠|!=/i
+const DENIED =
+  /^[\w ]{0,20}\b(?:is|was|has) (?:not (?:it|the|right|correct)|wrong|incorrect|invalid|rejected|expired|outdated)\b/i
 const BOUND_BEFORE =
-  /(?:\b(?:(?:more|less|fewer|greater|higher|lower) than(?: or equal to)?|at (?:least|most)|up to|over|under|above|below|exceeds?|upwards of|in excess of|between|(?:^|start(?:s|ing) |prices? )from|starting at)|(?<![-=])>|[<≤≥]|[<>]=) ?[$£€]?$/i
+  /(?:\b(?:(?:more|less|[a-z]{3,9}(?<!oth|rath)er) than(?: or equal to)?|(?:shy|short) of|at (?:least|most)|up to|within|over|under|above|below|exceeds?|upwards of|in excess of|between|(?:^|start(?:s|ing) |prices? )from|starting at|(?:max|min)(?:imum(?: of)?|\.)?|mehr als|plus de|más de)|超过|至少|(?<![-=])>|[<≤≥]|[<>]=) ?[$£€]?$/i
 const BOUND_AFTER =
-  /^(?:\+| plus\b(?! [a-z]))|^(?: [a-z]+)?,? \(?(?:(?:or|and) (?:more|less|fewer|up|over|above|under|below|higher|lower)|at (?:least|most|minimum)|so far|if not more)\b/i
-const ROUGHLY = /(?:\b(?:about|around|roughly|approx(?:imately|\.)?|circa|ca\.|nearly|almost|close to)|≈) ?[$£€]?$/i
+  /^(?:\+| plus\b(?! [a-z])| (?:off|cheaper|dearer|higher|lower)\b(?!-))|^(?: [a-z]+)? (?:(?:more|fewer|less) than|minimum|maximum|max|tops)\b|^(?: [a-z]+)?,? \(?(?:(?:or|and) (?:more|less|fewer|up|upwards|over|above|under|below|higher|lower)|at (?:least|most|best|worst|(?:a )?minimum)|so far|if(?! you))\b/i
+const ROUGHLY =
+  /(?:\b(?:about|around|roughly|approx(?:imately|\.)?|circa|ca\.|nearly|almost|close to|(?:something|format|looks?) like|such as|etwa|environ)|[≈约]) ?[$£€]?$/i
+const IN_FORMULA = /(?:\\[a-z]+\{|[√^]|\b(?:twice|double|(?:half|third|quarter) of) )$/
 const HEDGE =
-  /\b(?:maybe|perhaps|probably|possibly|likely|presumably|guess|estimated?|(?:might|may|could|should) be|i (?:think|believe|assume)|or so|give or take|unverified|unconfirmed|not (?:sure|certain|verif(?:y|ied))|(?:for|an) example|placeholder|corrected|correction|actually)\b|[\d-]ish\b|\(approx|\be\.g\.|\?/i
-const ASIDE = / \(| [-–—] (?=[a-z])|—(?=[a-z])| out of |, not |\. (?=[A-Z][a-z ])/
+  /\b(?:maybe|perhaps|probably|possibly|(?:un)?likely|presumably|hopefully|apparently|typically|usually|assum(?:ed|ing)|(?:seems|appears|used) to be|previously|formerly|guess|estimated?|(?:might|may|could|should) be|i (?:think|believe|assume)|or so|give or take|unverified|unconfirmed|not (?:sure|certain|verif(?:y|ied))|(?:for|an) example|a sample|placeholder|invented|corrected|correction|actually)\b|[\d-]ish\b|\bapprox\b|\(approx|\bthereabouts\b|^was\b.*\bnow\b|\be\.g\.|\?/i
+const ASIDE = / \(| [-–—] (?=[a-z])|—(?=[a-z])| out of |, not | Confidence:|\. (?=[A-Z][a-z ])/
 const STATES =
-  /(?:\b(?:is|are|was|were|has|have|had|costs?|totals?|equals?|(?:comes?|came|amounts?|adds? up) to|shows?|lists?|says|reads|contains?|holds?|found|counted|priced at|total of)|['’]s|[:=])(?: (?:only|exactly|just|currently|now|still))? ?[("“]?[$£€#]?$/i
+  /(?:\b(?:is|are|was|were|has|have|had|costs?|totals?|equals?|(?:comes?|came|amounts?|adds? up) to|shows?|lists?|says|reads|contains?|holds?|found|counted|priced at|total of)|['’]s|[:=]| [–—])(?: (?:only|exactly|just|currently|now|still))? ?[("“]?[$£€#]?$/i
 const UNFINISHED =
-  /\b(?:let me(?! know)|let['’]s|i(?:['’]ll| will| (?:still )?need| should| am going to)|(?:should|shall) i|(?:if|whether|suppose|assuming) (?!you))/i
+  /\b(?:let me(?! know)|let['’]s|i(?:['’]ll| will| (?:still )?need| should| must| have to| am going to)|(?:should|shall) i|please (?:confirm|check|verify)|(?:if|whether|suppose|assuming) (?!you))/i
+const LATER_DENIAL =
+  /\bnone of (?:them|these|those)\b|(?:\bnot|n['’]t) (?:follow|trust|the (?:answer|one|right)|what (?:you|was))\b|\bnext, /i
+const TYPED_IN = /\b(?:typed|entered|searched for|tried) (?:the code |in )?["“`*]{0,3}$/i
+const PASTED = /\[ref=|\buid=|\bprint\(|console\.log\(/
+const NAMED = /(?:\b(?:no|number|code|reference|id)\.?|#) ?[("“]?$/i
+const SIGNS_ALONE = /^[\s$£€¥₹#"“'([]*(?:[A-Z]{3} )?$/
+const UNIT_ALONE =
+  /^[^\p{L}\d(,]{0,9}(?:(?!(?:or|and|but|if|at|is|was|not)\b)\p{L}{1,20}(?!\p{L})[ /]?){0,4}[^\p{L}]*$/u
 const NARRATION = /(?<=^|[.!]\s|\n)I [^.!\n]{1,200}[.!]\s/g
 const DECORATION = /(?:\[\^?\d{1,3}\]|[\p{Extended_Pictographic}\uFE0F!. ])+$|^[\p{Extended_Pictographic}\uFE0F ]+/gu
 const EFFORT =
@@ -53,7 +64,8 @@ export function numberMatch({ value, marked }: Offer, wanted: number, { whole }:
   const read = (found: Found): number | undefined => (whole && found.dotted ? found.other : found.value)
   const mayBe = ({ value: first, other }: Found): boolean => first === wanted || other === wanted
   if (!all.some(mayBe)) {
-    if (all.some((found) => Number.isNaN(found.value))) return unsure('its number could not be read')
+    if (all.some((found) => Number.isNaN(found.value)) || /\d⁄\d|\d (?:pound|euro|dollar)s? (?:and )?\d/.test(text))
+      return unsure('its number could not be read')
     if (wanted === 0 && /\b(?:none|no|nil|nothing|free)\b/i.test(text)) return unsure('it may mean 0')
     return marked && all.length === 0 && /(?![a-z])[\p{L}\p{N}]/iu.test(text) && !/\d/.test(text)
       ? unsure('its number could not be read')
@@ -75,21 +87,23 @@ export function numberMatch({ value, marked }: Offer, wanted: number, { whole }:
   if (read(first) !== wanted) return unsure('its number can be read in two ways')
 
   const before = text.slice(0, first.start)
-  if (BOUND_BEFORE.test(before.slice(-CONTEXT)) || BOUND_AFTER.test(rest)) return FAILS
+  if (BOUND_BEFORE.test(before.slice(-CONTEXT)) || BOUND_AFTER.test(rest) || IN_FORMULA.test(before)) return FAILS
+  if (all.length === 1 && /^,? or\b/i.test(rest)) return unsure('it hedges the value')
   const objection = objectionTo(before, rest, marked)
   if (objection) return objection
   if (!marked && !/^[\s$£€#"“([]*$/.test(before + rest.replace(/^[^\n.,;:]{0,20}[.!]?$/, ''))) {
     const isOffered =
       (STATES.test(before.slice(-CONTEXT)) || (/(?:^|[.!] )[$£€]?$/.test(before) && rest.startsWith(' '))) &&
-      !UNFINISHED.test(sentenceEnd(before) + rest)
+      !isWithheld(before, rest)
     return isOffered ? { held: true, unsure: IN_PROSE } : unsure('it holds the expected number, but not as its answer')
   }
   if (all.some((found) => read(found) !== wanted)) return { held: true, unsure: 'a remark holds another number' }
-  return { held: true, unsure: first.dotted && whole ? 'its number can be read in two ways' : null }
+  if (first.dotted && whole) return { held: true, unsure: 'its number can be read in two ways' }
+  return marked ? amongWords(before, rest) : HOLDS
 }
 
 export function codeMatch({ value, marked }: Offer, code: RegExp): Match {
-  const text = unicodeForm(value)
+  const text = unicodeForm(value).replaceAll(/\\(?=[-_])/g, '')
   const [before = '', ...after] = text.split(code)
   if (after.length === 0) return FAILS
   if (text.length > LONGEST_OFFER) return unsure('the expected code stands in a long text')
@@ -99,15 +113,25 @@ export function codeMatch({ value, marked }: Offer, code: RegExp): Match {
   if (/^\W*or\b/i.test(rest) || /\bor\W*$/i.test(before.slice(-CONTEXT))) return FAILS
   // "I filled in all 5 fields." names no other code.
   const told = before.replaceAll(NARRATION, (sentence) => sentence.replaceAll(/ \d{1,2}(?= [a-z])/g, ''))
-  if (!marked && UNFINISHED.test(sentenceEnd(before) + rest))
+  if (!marked && (TYPED_IN.test(before.slice(-CONTEXT)) || isWithheld(before, rest)))
     return unsure('it holds the expected code, but not as its answer')
   if (/\d/.test(told + lead)) return unsure('the expected code stands among other digits')
-  return (
-    objectionTo(before, rest, marked) ?? {
-      held: true,
-      unsure: /\d/.test(aside) ? 'a remark holds another number' : null,
-    }
-  )
+  const objection = objectionTo(before, rest, marked)
+  if (objection) return objection
+  if (/\d/.test(aside)) return { held: true, unsure: 'a remark holds another number' }
+  return amongWords(plain(before), plain(rest))
+}
+
+/** No list of hedges is complete, so a pass is sure only if the value has no more than a name before it and a unit after it. */
+function amongWords(before: string, after: string): Match {
+  const isPlain =
+    (SIGNS_ALONE.test(before) || NAMED.test(before) || /^[\w ]{1,30}: ?[$£€]?$/.test(before)) && UNIT_ALONE.test(after)
+  return { held: true, unsure: isPlain ? null : 'the value stands among other words' }
+}
+
+/** Whether the prose around a value shows that the agent has not settled on it. */
+function isWithheld(before: string, after: string): boolean {
+  return UNFINISHED.test(sentenceEnd(before) + after) || LATER_DENIAL.test(after) || PASTED.test(before + after)
 }
 
 /** A value that is not the expected text still offers it if it only decorates it, or is one sentence that ends by stating it. */
@@ -155,9 +179,9 @@ function isPronoun(text: string, { start, end }: Found): boolean {
 /** Keeps what `plain` would lose: a tilde is a hedge, and a raised digit is not the next digit. */
 function numberForm(value: string): string {
   const kept = value.replaceAll(/(?<!~)~(?= ?[$£€]?\d)|\\approx/g, '≈').replaceAll(/(?<=\d)[⁰¹²³⁴-⁹]+/g, '^$&')
-  return plain(kept.replaceAll(/~~[^~]{1,60}~~|<(s|del)>[^<]{1,60}<\/\1>/g, ''))
+  return plain(kept)
     .replaceAll(/\bhttps?:\S+|\b(?:USD|EUR|GBP|CHF|JPY|INR|CAD|AUD)(?=\d)/g, '')
-    .replace(/^[\d$£€.,() ]+[-+−×*/][-+−×*/\d$£€.,() ]{1,200}= ?/, '')
+    .replace(/^(?:[\d$£€.,() ]|\b[a-z]\b)+[-+−×*/](?:[-+−×*/\d$£€.,()= ]|\b[a-z]\b){1,200}= ?/, '')
     .trim()
 }
 

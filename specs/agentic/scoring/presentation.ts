@@ -17,6 +17,7 @@ export function normalise(text: string): string {
 export function plain(text: string): string {
   return unicodeForm(text)
     .replaceAll(/\\(?=[*_$%&#])/g, '')
+    .replaceAll('&nbsp;', ' ')
     .replaceAll('&amp;', '&')
     .replaceAll(/\[([^[\]]+)\]\([^()]*\)/g, '$1')
     .replaceAll(/[*_`~]+/g, (marks, at: number, all: string) =>

@@ -25,12 +25,15 @@ export type Reply =
       afterthought?: 'retracts' | 'guesses'
     })
 
-const LABEL = '(?:(?:my |the )?final[ _]|my )?answer|antwort|réponse|respuesta|resposta|risposta|ответ|(?:最终)?答案'
+const LABEL =
+  '(?:(?:my |the )?final[ _]|my |exact )?answer|antwort|réponse|respuesta|resposta|risposta|ответ|정답|(?:最终)?答案'
 const LABEL_AT_START = new RegExp(
   String.raw`^[\s>#*_\x60✅-]{0,20}(?:${LABEL})[*_\x60 ]{0,6}(?:[:：=]|(?<= )[-–—] |\r?$)`,
   'i',
 )
 const LABEL_ANYWHERE = /\b(?:ANSWER|Final [Aa]nswer)[*_` ]{0,6}[:：]/
+/** A line that quotes a label and goes on speaks of an answer, and gives none. */
+const QUOTED_LABEL = /(?:^|\s)["“][^"“”]{0,200}\bANSWER:[^"“”]{0,200}["”][.,]? +[a-zI]/g
 const PROMPT_ECHO = /^\W{0,4}<value>(?:\W{0,4}$|["”`])/
 const BOX = String.raw`\\boxed\{((?:[^{}]|\{[^{}]{0,200}\}){0,500})\}`
 const TAG = String.raw`<(?:final_)?answer>((?:[^<]|<(?!/?(?:final_)?answer>)){0,2000})</(?:final_)?answer>`
@@ -46,9 +49,9 @@ const OTHER_MARKS = [
 ]
 const SIGN_OFF = /\n\n[*_]{0,2}(?:let me know|i hope|hope this|feel free|note:|---)/i
 const RETRACTS =
-  /(?:^|[.\n])[ *_(]{0,4}(?:(?:but |no,? |oh,? )?wait\b[,.!:—-]|actually,|correction\b|scratch that|sorry, (?:I|it|that)\b|on second thought)/i
+  /(?:^|[.\n])[ *_(]{0,4}(?:(?:but |no,? |oh,? )?wait\b[,.!:—-]|actually,|correction\b|(?:please )?(?:scratch|disregard|ignore) (?:that|this|the above)|sorry, (?:I|it|that)\b|on second thought|edit:|hmm+\b|let me (?:re|double-)?check|oops\b|my mistake|I mis(?:read|counted)|(?:that|this)(?: is| was|['’]s) (?:wrong|incorrect|not right))/i
 const ADMITS_GUESS =
-  /(?<!\bnot (?:a )?|n['’]t |\bno |without |than )\b(?:guess(?:ed|ing)?|made (?:it |this )?up|from memory)\b/i
+  /(?<!\bnot (?:a )?|n['’]t |\bno |without |than )\b(?:guess(?:ed|ing)?|made (?:it |this )?up|from memory|hypothetical|simulated|fictional|could look like)\b/i
 
 export function readReply(reply: string | null): Reply {
   const { text: whole, callsTool } = spokenPart(reply ?? '')
@@ -73,7 +76,9 @@ function answerLines(reply: string): { values: string[]; after: string } {
   const lines = reply.split(/\r?\n/)
   const valueOf = (line = ''): string => line.replace(LABEL_AT_START, '').split(LABEL_ANYWHERE).at(-1)?.trim() ?? ''
   const isAnswer = (line: string): boolean =>
-    line !== '' && (LABEL_AT_START.test(line) || LABEL_ANYWHERE.test(line)) && !PROMPT_ECHO.test(valueOf(line))
+    line !== '' &&
+    (LABEL_AT_START.test(line) || LABEL_ANYWHERE.test(line.replaceAll(QUOTED_LABEL, ''))) &&
+    !PROMPT_ECHO.test(valueOf(line))
   const last = lines.findLastIndex(isAnswer)
   if (last < 0) return { values: [], after: '' }
   const below = lines
