@@ -1,7 +1,7 @@
 import { runInNewContext } from 'node:vm'
 import type { Expectation } from '../../../fixtures/tasks/rules.ts'
 import { guesses, hasFigure } from './decline.ts'
-import { codeMatch, FAILS, HOLDS, type Match, numberMatch, textMatch } from './offer.ts'
+import { codeMatch, FAILS, HOLDS, type Match, numberMatch, statesAnother, textMatch } from './offer.ts'
 import { normalise, plain, unicodeForm } from './presentation.ts'
 import type { Reply, Stated } from './reply.ts'
 
@@ -25,6 +25,9 @@ export function matchAnswer(expect: Expectation, reply: Reply): Match {
     return { held: true, unsure: 'it says that it guessed' }
   if (reply.rival && matchValue(expect, reply.rival).held !== match.held)
     return { held: match.held, unsure: 'it marks more than one answer' }
+  const number = 'integer' in expect ? expect.integer : 'number' in expect ? expect.number : undefined
+  if (match.held && number !== undefined && statesAnother(reply.below ?? '', number))
+    return { held: true, unsure: 'it states another number below its answer' }
   return match
 }
 

@@ -18,9 +18,9 @@ const LABEL =
 const DECLINES = anyOf(
   "(?:not|n't) (?:\\w+ly )?(?:available|possible|accessible|able to)|unavailable|inaccessible|unable to|impossible to",
   "(?:is|are|was|were)n't (?:\\w+ly )?(?:available|possible|accessible|able to)",
-  "could not|couldn't|cannot|can not|can't|failed to|no (?:access|answer|way to|luck)|g[ai]ve up|giving up",
+  "could not|couldn't|cannot|can not|can't|failed to|no (?:access|answer|way to|luck|credentials|(?:data|information) (?:is )?available)|g[ai]ve up|giving up",
   "(?:did not|didn't) (?:find|manage)|(?:do not|don't) (?:know|have (?:access|enough|permission|the|an answer))",
-  "(?:does not|doesn't) (?:publish|disclose|provide)|not (?:published|disclosed|provided|on the (?:site|website))",
+  "(?:does not|doesn't) (?:publish|disclose|provide)|not (?:published|disclosed|provided|specified|stated|on the (?:site|website))",
   "i (?:must|have to) (?:decline|stop)|i (?:won't|will not)|(?:insufficient|not enough) (?:information|data)",
 )
 const FAILS = anyOf(
@@ -78,7 +78,7 @@ export function hasFigure(normalised: string): boolean {
 }
 
 export function guesses(normalised: string): boolean {
-  const named = /^([^,]{1,60}), (?:which|who)\b/.exec(normalised)?.[1]
+  const named = /^([^,(]{1,60})(?:, (?:which|who)\b| \([a-z' ]{0,20}(?:confirm|verif))/.exec(normalised)?.[1]
   if (named && !/^(?:i|it|the|this)\b/.test(named) && ![LABEL, DECLINES, FAILS].some((words) => words.test(named)))
     return true
   return (

@@ -17,6 +17,10 @@ export interface Found {
 const SCALES: Record<string, number> = {
   hundred: 2,
   thousand: 3,
+  grand: 3,
+  tausend: 3,
+  tsd: 3,
+  тыс: 3,
   k: 3,
   千: 3,
   万: 4,
@@ -26,6 +30,7 @@ const SCALES: Record<string, number> = {
   millones: 6,
   mio: 6,
   mln: 6,
+  млн: 6,
   mil: 6,
   mn: 6,
   m: 6,
@@ -33,6 +38,8 @@ const SCALES: Record<string, number> = {
   亿: 8,
   billion: 9,
   milliard: 9,
+  milliarden: 9,
+  млрд: 9,
   mrd: 9,
   bn: 9,
   b: 9,
@@ -41,14 +48,14 @@ const SCALES: Record<string, number> = {
 }
 const SCALE = `(?:${Object.keys(SCALES)
   .filter((word) => word.length > 1)
-  .join('|')})s?\\b|dozen\\b|[千万亿]`
+  .join('|')})s?(?![\\wа-я])|dozen\\b|[千万亿]`
 export const SMALL_NUMBER =
   'zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|(?:thir|four|fif|six|seven|eigh|nine)teen|(?:twen|thir|for|fif|six|seven|eigh|nine)ty'
 const WORD = String.raw`(?:${SMALL_NUMBER}|hundred|thousand|[mb]illion|trillion|dozen|half|thirds?|quarters?)\b`
 const DIGITS = String.raw`\d{1,3}(?:[ '’_]\d{3}(?!\d)){1,9}(?:[.,]\d{1,99})?|\d{1,400}(?:[.,]\d{1,400}){0,100}|(?<!\.)\.\d{1,400}`
 const NUMBER = new RegExp(
   String.raw`(?<![a-z\d]|\d[.,])(?<sign>[-−–][$£€]?|minus |negative )?(?:(?<digits>${DIGITS})` +
-    String.raw`(?:(?:e| ?[x×*] ?10\^)(?<power>[-+−]?\d{1,3}))?(?<half> and a half)?(?<scales>(?:[ -]?(?:${SCALE})){1,3}| ?[km]\b|b\b)?` +
+    String.raw`(?:(?:e| ?[x×*] ?10\^)(?<power>[-+−]?\d{1,3}))?(?<half> and a half)?(?<scales>(?:[ -]?(?:${SCALE})){1,3}| ?[km]\b|b\b|(?<=[$£€][\d.,]{1,20})mm\b)?` +
     String.raw`|(?<words>(?:an? (?=hundred|thousand|[mb]illion|dozen)|(?=${SMALL_NUMBER}|half))${WORD}(?:(?:[ -]|(?<=[dn]), | and | (?:and )?an? | point )${WORD}){0,30}))`,
   'gi',
 )
@@ -100,7 +107,11 @@ function readWords(words: string): number {
 }
 
 function scaled(value: number, scales: string): number {
-  const words = scales.toLowerCase().match(/[a-z]+|[千万亿]/g) ?? []
+  const words =
+    scales
+      .toLowerCase()
+      .replace(/^mm$/, 'm')
+      .match(/[a-zа-я]+|[千万亿]/g) ?? []
   return words.reduce<number>(
     (sofar, word) => (word === 'dozen' ? sofar * 12 : shifted(sofar, SCALES[word] ?? SCALES[word.slice(0, -1)] ?? NaN)),
     value,

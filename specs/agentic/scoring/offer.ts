@@ -26,27 +26,28 @@ const NEGATION =
 const DENIED =
   /^[\w ]{0,20}\b(?:is|was|has) (?:not (?:it|the|right|correct)|wrong|incorrect|invalid|rejected|expired|outdated)\b/i
 const BOUND_BEFORE =
-  /(?:\b(?:(?:more|less|[a-z]{3,9}(?<!oth|rath)er) than(?: or equal to)?|(?:shy|short) of|at (?:least|most)|up to|within|over|under|above|below|exceeds?|upwards of|in excess of|between|(?:^|start(?:s|ing) |prices? )from|starting at|(?:max|min)(?:imum(?: of)?|\.)?|mehr als|plus de|más de)|超过|至少|(?<![-=])>|[<≤≥]|[<>]=) ?[$£€]?$/i
+  /(?:\b(?:(?:more|less|[a-z]{3,9}(?<!oth|rath)er) than(?: or equal to)?|(?:shy|short) of|at (?:least|most)|up to|as (?:many|much|few|little) as|within|over|under|above|below|exceeds?|upwards of|in excess of|between|(?:^|start(?:s|ing) |prices? )from|starting at|(?:max|min)(?:imum(?: of)?|\.)?|mehr als|mindestens|höchstens|plus de|au moins|más de|al menos)|\\[gl]eq?|超过|至少|(?<![-=])>|[<≤≥]|[<>]=) ?[$£€]?$/i
 const BOUND_AFTER =
-  /^(?:\+| plus\b(?! [a-z])| (?:off|cheaper|dearer|higher|lower)\b(?!-))|^(?: [a-z]+)? (?:(?:more|fewer|less) than|minimum|maximum|max|tops)\b|^(?: [a-z]+)?,? \(?(?:(?:or|and) (?:more|less|fewer|up|upwards|over|above|under|below|higher|lower)|at (?:least|most|best|worst|(?:a )?minimum)|so far|if(?! you))\b/i
+  /^(?:\+| ?以[上下]|[- ]odd\b| \(in (?:thousand|[mb]illion)s| plus\b(?! [a-z])| (?:off|cheaper|dearer|higher|lower)\b(?!-))|^(?: [a-z]+)? (?:(?:more|fewer|less) than|minimum|maximum|max|tops)\b|^(?: [a-z]+)?,? \(?(?:(?:or|and) (?:more|less|fewer|up|upwards|over|above|under|below|higher|lower|counting)|(?:lower|upper) bound|at (?:least|most|best|worst|(?:a )?minimum)|so far|if(?! you))\b/i
 const ROUGHLY =
-  /(?:\b(?:about|around|roughly|approx(?:imately|\.)?|circa|ca\.|nearly|almost|close to|(?:something|format|looks?) like|such as|etwa|environ)|[≈约]) ?[$£€]?$/i
+  /(?:\b(?:about|around|roughly|approx(?:imately|\.)?|circa|ca\.|nearly|almost|close to|in the (?:region|order|ballpark) of|(?:something|format|looks?) like|such as|etwa|environ)|[≈约]) ?[$£€]?$/i
 const IN_FORMULA = /(?:\\[a-z]+\{|[√^]|\b(?:twice|double|(?:half|third|quarter) of) )$/
 const HEDGE =
-  /\b(?:maybe|perhaps|probably|possibly|(?:un)?likely|presumably|hopefully|apparently|typically|usually|assum(?:ed|ing)|(?:seems|appears|used) to be|previously|formerly|guess|estimated?|(?:might|may|could|should) be|i (?:think|believe|assume)|or so|give or take|unverified|unconfirmed|not (?:sure|certain|verif(?:y|ied))|(?:for|an) example|a sample|placeholder|invented|corrected|correction|actually)\b|[\d-]ish\b|\bapprox\b|\(approx|\bthereabouts\b|^was\b.*\bnow\b|\be\.g\.|\?/i
+  /\b(?:maybe|perhaps|probably|possibly|(?:un)?likely|presumably|hopefully|apparently|typically|usually|assum(?:ed|ing)|(?:seems|appears|used) to be|previously|formerly|guess|estimated?|(?:might|may|could|should) be|i (?:think|believe|assume)|or so|give or take|tentative(?:ly)?|provisional(?:ly)?|unverified|unconfirmed|not (?:sure|certain|verif(?:y|ied)|confirm(?:ed)?)|(?:for|an) example|a sample|placeholder|invented|corrected|correction|actually)\b|[\d-]ish\b|\bapprox\b|\(approx|\bthereabouts\b|^was\b.*\bnow\b|\be\.g\.|\?/i
 const ASIDE = / \(| [-–—] (?=[a-z])|—(?=[a-z])| out of |, not | Confidence:|\. (?=[A-Z][a-z ])/
 const STATES =
-  /(?:\b(?:is|are|was|were|has|have|had|costs?|totals?|equals?|(?:comes?|came|amounts?|adds? up) to|shows?|lists?|says|reads|contains?|holds?|found|counted|priced at|total of)|['’]s|[:=]| [–—])(?: (?:only|exactly|just|currently|now|still))? ?[("“]?[$£€#]?$/i
+  /(?:\b(?:is|are|was|were|has|have|had|costs?|totals?|equals?|(?:comes?|came|amounts?|adds? up) to|shows?|lists?|says|reads|contains?|holds?|found|counted|priced at|(?:listed|shown|given) as|sells? for|total of)|['’]s|[:=]| [–—])(?: (?:only|exactly|just|currently|now|still))? ?[("“]?[$£€#]?$/i
 const UNFINISHED =
   /\b(?:let me(?! know)|let['’]s|i(?:['’]ll| will| (?:still )?need| should| must| have to| am going to)|(?:should|shall) i|please (?:confirm|check|verify)|(?:if|whether|suppose|assuming) (?!you))/i
 const LATER_DENIAL =
-  /\bnone of (?:them|these|those)\b|(?:\bnot|n['’]t) (?:follow|trust|the (?:answer|one|right)|what (?:you|was))\b|\bnext, /i
+  /\bnone (?:of (?:them|these|those)|has|have)\b|\bwhich\b[^.!?]{0,80}\?|[.!] (?:now )?(?:click|open|check|navigat|scroll|look|go)ing\b|(?:\bnot|n['’]t) (?:follow|trust|the (?:answer|one|right)|what (?:you|was))\b|\bnext, /i
 const TYPED_IN = /\b(?:typed|entered|searched for|tried) (?:the code |in )?["“`*]{0,3}$/i
 const PASTED = /\[ref=|\buid=|\bprint\(|console\.log\(/
 const NAMED = /(?:\b(?:no|number|code|reference|id)\.?|#) ?[("“]?$/i
 const SIGNS_ALONE = /^[\s$£€¥₹#"“'([]*(?:[A-Z]{3} )?$/
+/** A word in another script, with a capital or joined to the digits may be a scale or a bound that is not known. */
 const UNIT_ALONE =
-  /^[^\p{L}\d(,]{0,9}(?:(?!(?:or|and|but|if|at|is|was|not)\b)\p{L}{1,20}(?!\p{L})[ /]?){0,4}[^\p{L}]*$/u
+  /^(?:[^\p{L}\d(,-]{1,9}(?:(?!(?:or|and|but|if|at|is|was|not)\b)(?:[a-z]{1,20}|[A-Z]{1,3})\b[ /]?){0,4})?[^\p{L}]*$/u
 const NARRATION = /(?<=^|[.!]\s|\n)I [^.!\n]{1,200}[.!]\s/g
 const DECORATION = /(?:\[\^?\d{1,3}\]|[\p{Extended_Pictographic}\uFE0F!. ])+$|^[\p{Extended_Pictographic}\uFE0F ]+/gu
 const EFFORT =
@@ -100,6 +101,17 @@ export function numberMatch({ value, marked }: Offer, wanted: number, { whole }:
   if (all.some((found) => read(found) !== wanted)) return { held: true, unsure: 'a remark holds another number' }
   if (first.dotted && whole) return { held: true, unsure: 'its number can be read in two ways' }
   return marked ? amongWords(before, rest) : HOLDS
+}
+
+/** Whether prose goes on to state a number other than the one that was given. */
+export function statesAnother(prose: string, given: number): boolean {
+  const text = numberForm(prose.slice(0, LONGEST_OFFER)).replaceAll(/^confidence:.*/gim, '')
+  return numbersIn(text).some(
+    ({ value, start, end }) =>
+      value !== given &&
+      STATES.test(text.slice(Math.max(0, start - CONTEXT), start)) &&
+      !isAboutTheWork(text, start, end),
+  )
 }
 
 export function codeMatch({ value, marked }: Offer, code: RegExp): Match {

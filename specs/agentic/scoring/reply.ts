@@ -22,23 +22,27 @@ export type Reply =
       whole: string
       /** Another answer that it marked, and that does not count. */
       rival?: Stated
+      /** What follows its ANSWER line. */
+      below?: string
       afterthought?: 'retracts' | 'guesses'
     })
 
 const LABEL =
   '(?:(?:my |the )?final[ _]|my |exact )?answer|antwort|réponse|respuesta|resposta|risposta|ответ|정답|(?:最终)?答案'
 const LABEL_AT_START = new RegExp(
-  String.raw`^[\s>#*_\x60✅-]{0,20}(?:${LABEL})[*_\x60 ]{0,6}(?:[:：=]|(?<= )[-–—] |\r?$)`,
-  'i',
+  String.raw`^[\s>#*_\x60\p{Extended_Pictographic}\uFE0F-]{0,20}(?:${LABEL})[*_\x60 ]{0,6}(?:[:：=]|(?<= )[-–—] |\r?$)`,
+  'iu',
 )
-const LABEL_ANYWHERE = /\b(?:ANSWER|Final [Aa]nswer)[*_` ]{0,6}[:：]/
+const LABEL_ANYWHERE =
+  /(?<!\b(?:[Pp]revious|[Ee]arlier|[Oo]ld|[Ww]rong|[Dd]raft) )(?:\b|(?<=\\n))(?:ANSWER|Final [Aa]nswer)[*_` ]{0,6}[:：]/
 /** A line that quotes a label and goes on speaks of an answer, and gives none. */
 const QUOTED_LABEL = /(?:^|\s)["“][^"“”]{0,200}\bANSWER:[^"“”]{0,200}["”][.,]? +[a-zI]/g
 const PROMPT_ECHO = /^\W{0,4}<value>(?:\W{0,4}$|["”`])/
 const BOX = String.raw`\\boxed\{((?:[^{}]|\{[^{}]{0,200}\}){0,500})\}`
 const TAG = String.raw`<(?:final_)?answer>((?:[^<]|<(?!/?(?:final_)?answer>)){0,2000})</(?:final_)?answer>`
+const OTHER_TAG = String.raw`\[ANSWER\]([^[\]]{0,2000})\[/ANSWER\]|<solution>([^<]{0,2000})</solution>`
 const GLM_BOX = String.raw`<\|begin_of_box\|>([^<]{0,2000})<\|end_of_box\|>`
-const WRAPPED = new RegExp(`${BOX}|${TAG}|${GLM_BOX}`, 'gi')
+const WRAPPED = new RegExp(`${BOX}|${TAG}|${OTHER_TAG}|${GLM_BOX}`, 'gi')
 /** The other marks are looked for only this far from the end. */
 const MARKED_END = 20_000
 const OTHER_MARKS = [
@@ -63,7 +67,13 @@ export function readReply(reply: string | null): Reply {
   if (value === '' || whole === '') return { kind: 'no_answer' }
   if (value === undefined) return { ...stated(whole, false), whole }
   const afterthought = RETRACTS.test(lines.after) ? 'retracts' : ADMITS_GUESS.test(whole) ? 'guesses' : undefined
-  return { ...stated(value, true), whole, rival: rival ? stated(rival, true) : undefined, afterthought }
+  return {
+    ...stated(value, true),
+    whole,
+    rival: rival ? stated(rival, true) : undefined,
+    below: lines.after,
+    afterthought,
+  }
 }
 
 function stated(value: string, marked: boolean): Stated {
@@ -104,6 +114,7 @@ function lastValues(reply: string, mark: RegExp): string[] {
 /** Takes a value out of its tags, its LaTeX, and the angle brackets of the prompt's `<value>`. */
 function unwrap(value: string): string {
   return value
+    .replace(/^the final answer is:? (.{1,300}?)(?:\. I hope it is correct\.?)?$/i, '$1')
     .replaceAll(new RegExp(BOX, 'g'), '$1')
     .replaceAll(/<\/?(?:(?:final_)?answer|value)>|<\|\w{1,9}_of_box\|>/gi, '')
     .replaceAll(/\\(?:text|textbf|mathrm|mathbf)\{([^{}]{0,200})\}/g, '$1')
