@@ -1,6 +1,10 @@
+import { isUtf8 } from 'node:buffer'
 import { existsSync, readFileSync, type Stats, statSync } from 'node:fs'
+import { createRequire } from 'node:module'
 import { LIMITS } from './limits.ts'
 import { UsageError } from './usage-error.ts'
+
+type Encodings = typeof import('@exodus/bytes/encoding-lite.js')
 
 /** Reads a file that a person wrote, however their editor saved it: with a BOM, as UTF-16, or with CRLF. */
 export function readInputFile(path: string, setting: string): string {
@@ -12,12 +16,12 @@ export function readInputFile(path: string, setting: string): string {
     )
   }
   const bytes = readFileSync(path)
-  const encoding = { fffe: 'utf-16le', feff: 'utf-16be' }[bytes.toString('hex', 0, 2)] ?? 'utf-8'
-  try {
-    return new TextDecoder(encoding, { fatal: true }).decode(bytes).replaceAll(/\r\n?/g, '\n')
-  } catch {
-    throw new UsageError(`${path} is not valid ${encoding.toUpperCase()}. Save it as UTF-8.`)
-  }
+  // Loaded here, since many commands read no such file.
+  const { legacyHookDecode } = createRequire(import.meta.url)('@exodus/bytes/encoding-lite.js') as Encodings
+  const text = legacyHookDecode(bytes).replaceAll(/\r\n?/g, '\n')
+  if (isUtf8(bytes) || !text.includes('\uFFFD')) return text
+  const line = text.slice(0, text.indexOf('\uFFFD')).split('\n').length
+  throw new UsageError(`${path}:${line}: this line has a character that is not UTF-8. Save the file as UTF-8.`)
 }
 
 /** Nothing for a path that does not exist or cannot, such as one below a file. */

@@ -13,12 +13,14 @@ export const SHOT_MEGABYTES = 0.4
 
 export async function peakWith(workspace, turns) {
   let taken = 0
-  const server = createServer(async (request, response) => {
+  const server = createServer((request, response) => {
     let start = ''
-    for await (const chunk of request) start ||= chunk.toString()
-    const isTask = /Take screenshots/.test(start)
-    const move = isTask && taken++ < turns ? { name: 'screenshot', args: {} } : { text: 'ANSWER: OK' }
-    response.end(streamOf('chat', move, taken))
+    request.on('data', (chunk) => (start ||= chunk.toString()))
+    request.on('end', () => {
+      const isTask = /Take screenshots/.test(start)
+      const move = isTask && taken++ < turns ? { name: 'screenshot', args: {} } : { text: 'ANSWER: OK' }
+      response.end(streamOf('chat', move, taken))
+    })
   })
   await once(server.listen(0, '127.0.0.1'), 'listening')
   const args = [join(import.meta.dirname, 'camera-stack.mjs')]

@@ -77,13 +77,20 @@ test.for([
 test.for([
   ['export default { settings: { run: 3 } }', /settings names "run", which is unknown\. Choose from: .*runs/],
   ['export default { settings: { runs: 0 } }', /settings\.runs in the config file is 0/],
-  ["export default { stacks: [{ id: 'a' }] }", /expected one of command, package, url and extends\n.*stacks\[0\]/],
+  ["export default { stacks: [{ id: 'a' }] }", /expected one of command, package, url, cli and extends\n.*stacks\[0\]/],
   ["export default { tasks: [{ id: 'a', prompt: 'p' }] }", /expected expect, check or both/],
   ['export const stacks = []', /has no default export/],
   ['export default {', /could not be loaded/],
 ])('the config "%s" is refused', async ([source, message], { workspace }) => {
   workspace.write('wirebench.config.ts', source)
   await expect(workspace.settings()).rejects.toThrow(message)
+})
+
+test('a file in a Windows code page is refused at its first such character', async ({ workspace }) => {
+  workspace.write('.env', Buffer.from('AGENTIC_RUNS=2\r\nAGENTIC_MODEL=café', 'latin1'))
+  await expect(workspace.settings()).rejects.toThrow('.env:2: this line has a character that is not UTF-8')
+  workspace.write('.env', 'AGENTIC_MODEL=caf\uFFFD')
+  expect((await workspace.settings()).models).toEqual(['caf\uFFFD'])
 })
 
 test('a file over the limit is refused', async ({ workspace }) => {
