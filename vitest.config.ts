@@ -39,8 +39,8 @@ export function vitestConfig(invocation: Invocation): ViteUserConfig {
       include: [include],
       exclude,
       benchmark: { include: [] },
-      // One more than the cores of a small machine, as many tests spend their time waiting.
-      maxWorkers: 3,
+      // Twice the cores of a small machine, as many tests spend their time waiting.
+      maxWorkers: 4,
       // Importing the tree anew for each file would take a quarter of the time.
       isolate: false,
       testTimeout,

@@ -23,7 +23,7 @@ function evidenceFiles(workspace, pattern) {
 }
 
 test('the scripted model fills in a form through all three agents, on both real servers', async ({ workspace }) => {
-  const { exitCode, all } = await workspace.vitest(['run', '--project', 'agentic'], {
+  const { exitCode, all } = await workspace.suite('agentic', {
     AGENTIC_MODEL: 'scripted',
     AGENTIC_AGENTS: 'claude-code-cli,codex-cli,chat-loop',
     AGENTIC_TASKS: 'quote-form-submit',

@@ -5,7 +5,6 @@ import { loadTask, taskIdsBySet } from '../../fixtures/tasks/bank.ts'
 import { STACKS } from '../full/expected-outcomes.ts'
 import { PARTS } from '../full/recorded.ts'
 import { surprisesIn } from '../full/surprises.ts'
-import { FULL_CHROMIUM } from '../support/quick-chromium.ts'
 import { test } from '../support/workspace.ts'
 
 const SEED = process.env.SAMPLE_SEED || '1'
@@ -28,7 +27,7 @@ async function packTaskFor(stack) {
 }
 
 test.for(sample)(`with seed ${SEED}, %s ends %j as expected`, async ([stack, own], { workspace }) => {
-  const env = { ...FULL_CHROMIUM, AGENTIC_STACKS: stack, AGENTIC_TASKS: own.join() }
+  const env = { AGENTIC_STACKS: stack, AGENTIC_TASKS: own.join() }
   expect((await workspace.suite('agentic', env)).invalid).toEqual([])
   expect(surprisesIn(workspace.json('output/agentic.json'), [stack], own)).toEqual([])
 })

@@ -3,12 +3,14 @@
 // FAILS names a tool that does its work and then reports an error.
 import { spawn } from 'node:child_process'
 import { existsSync, writeFileSync } from 'node:fs'
+import { get } from 'node:http'
 import { createInterface } from 'node:readline'
+import { text as textOf } from 'node:stream/consumers'
 import { setTimeout as sleep } from 'node:timers/promises'
 // The tests start this some hundred times. Plain JavaScript and linkedom's one-file build more than halve a start.
 import { parseHTML } from 'linkedom/worker'
 
-const { FAULT, FAILS, ONLY_ON = '', DELAY_MS = '0' } = process.env
+const { FAULT, FAILS, ONLY_ON = '', DELAY_MS = '0', USER_AGENT = 'node' } = process.env
 const schema = (...names) => ({
   type: 'object',
   properties: Object.fromEntries(names.map((name) => [name, { type: 'string' }])),
@@ -78,7 +80,17 @@ if (FAULT && !faults[FAULT]) throw new Error(`There is no fault ${FAULT}`)
 async function open(address) {
   url = new URL(address, url || undefined).href
   links = []
-  page = lines(parseHTML(await (await fetch(url)).text()).document.body, '').join('\n')
+  page = lines(parseHTML(await load(url)).document.body, '').join('\n')
+}
+
+/** Loading `fetch` would cost as much as all the rest of a start. */
+async function load(address) {
+  if (!address.startsWith('http:')) return (await fetch(address)).text()
+  const headers = { 'user-agent': USER_AGENT }
+  const response = await new Promise((resolve, reject) => get(address, { headers }, resolve).on('error', reject))
+  const { location } = response.headers
+  const body = await textOf(response)
+  return location ? load(new URL(location, address).href) : body
 }
 
 function lines(element, indent) {

@@ -19,7 +19,7 @@ import { SHELL } from './quick-chromium.ts'
 export const ROOT = join(import.meta.dirname, '..', '..')
 
 /** The tests start the command some hundred times, and each start would otherwise compile the whole tree again. */
-const COMPILE_CACHE = join(ROOT, 'node_modules', '.cache', 'compiled')
+export const COMPILE_CACHE = join(ROOT, 'node_modules', '.cache', 'compiled')
 
 const cacheDir =
   process.env.WIREBENCH_CACHE_DIR ?? join(process.env.XDG_CACHE_HOME ?? join(homedir(), '.cache'), 'wirebench')

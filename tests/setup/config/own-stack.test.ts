@@ -74,16 +74,9 @@ test('a stack whose hook fails, or that cannot take the saved login, is skipped'
 test('a site that one stack cannot reach loses its tasks for that stack alone, and a differing user agent is flagged', async ({
   workspace,
 }) => {
-  const patched = (id, code) => ({
-    ...paperStack(id),
-    args: ['--import', workspace.write(`${id}.mjs`, code), ...paperStack().args],
-  })
   const stacks = [
     paperStack(),
-    patched(
-      'masked',
-      "const real = fetch; globalThis.fetch = (url) => real(url, { headers: { 'user-agent': 'mask' } })",
-    ),
+    paperStack('masked', { USER_AGENT: 'mask' }),
     { id: 'walled', extends: 'playwright', args: ['--blocked-origins=127.0.0.1:*'] },
   ]
   const { details } = await plan(await settingsWith(workspace, stacks, { AGENTIC_TASKS: 'book-upc-table' }))
