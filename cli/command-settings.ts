@@ -20,6 +20,7 @@ const OTHER_COMMANDS: Record<string, SettingKey[]> = {
   call: ['configFile', 'mcpConfig', 'storageState'],
   install: ['configFile', 'stacks', 'mcpConfig', 'storageState', 'agents', 'baseUrl', 'browsers', 'gate'],
   init: ['configFile', 'stacks', 'mcpConfig', 'dialectChoice'],
+  history: ['outputDir', 'forceUpload'],
   merge: ['outputDir'],
   publish: ['forceUpload', 'uploadEvidence'],
 }

@@ -1,5 +1,7 @@
 import type { z } from 'zod'
 import { compareSchema } from '../reporters/compare/schema.ts'
+import { entrySchema } from '../reporters/history/entry.ts'
+import { historySchema } from '../reporters/history/schema.ts'
 import { environmentSchema, readinessSchema, reportDataSchema, versionsSchema } from '../reporters/report/schema.ts'
 import { SUITES } from '../specs/suites.ts'
 
@@ -12,6 +14,8 @@ export const PUBLISHED_SCHEMAS: Record<string, z.ZodType> = {
   ...Object.fromEntries(await Promise.all(ofSuites)),
   compare: compareSchema,
   environment: environmentSchema,
+  history: historySchema,
+  'history-entry': entrySchema,
   'publish-readiness': readinessSchema,
   'report-data': reportDataSchema,
   versions: versionsSchema,

@@ -7,6 +7,7 @@ import { EXIT } from '../exit-codes.ts'
 const EXAMPLES = `
 Examples:
   wirebench compare output-base output-head
+  wirebench compare playwright@0.0.79 output
   wirebench compare output output --pair playwright@0.0.79=playwright
 
 Exit codes: 0 no regression, 1 a regression, 2 bad usage, 3 the comparison is not valid.`
@@ -26,7 +27,7 @@ export function register(program: Command): void {
   program
     .command('compare')
     .description('Tell whether HEAD is worse than BASE, in every suite that BASE holds')
-    .argument('<base>', 'The output folder to compare with')
+    .argument('<base>', "An output folder, or from HEAD's history a run, an entry or a stack@version")
     .argument('<head>', 'The output folder to judge. With --pair it may be the same one')
     .option('--pair <a=b>', 'Compare the stack, browser, agent or model a of BASE with b of HEAD. Repeatable', addPair)
     .option('--max-correctness-drop <points>', "How far a model's pass rate may fall", amount, 0)
@@ -37,14 +38,18 @@ export function register(program: Command): void {
     .addHelpText('after', EXAMPLES)
     .action(async (base: string, head: string, options: Options) => {
       const { compareOutputs } = await import('../../reporters/compare/compare.ts')
-      const folders = { base: resolve(base), head: resolve(head), output: resolve(options.output ?? head) }
+      const folders = { base, head: resolve(head), output: resolve(options.output ?? head) }
       const thresholds = {
         correctness: options.maxCorrectnessDrop,
         tokens: options.maxTokenIncrease,
         calls: options.maxCallIncrease,
         time: options.maxTimeIncrease ?? null,
       }
-      const { verdict, text } = await compareOutputs(SUITES, folders, { pairs: options.pair ?? [], thresholds })
+      const { verdict, text } = await compareOutputs(SUITES, folders, {
+        pairs: options.pair ?? [],
+        thresholds,
+        regrade: async (outputDir, run) => (await import('../../specs/run/take-in.ts')).regrade(outputDir, run),
+      })
       console.log(text)
       process.exitCode = EXIT_CODES[verdict]
     })

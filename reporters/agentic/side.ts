@@ -1,3 +1,4 @@
+import { countTokens } from '../../setup/evidence/tokens.ts'
 import { METRICS } from './metrics.ts'
 import { armsOf, COMPARED, type Compared } from './pairing.ts'
 import { stackTitle } from './rows.ts'
@@ -23,10 +24,17 @@ const SCORING: Partial<Record<Compared, Cost['scoring']>> = {
   payload_total_tokens: 'first',
 }
 
+const LEAD: Compared[] = ['task_tokens', 'result_tokens', 'tool_calls', 'duration_ms']
+
 export const sideOf: SideOf = (outputDir, file) => {
   const { harness, agents, results, stacks, tasks: planned } = readPublished(outputDir, file, agenticSchema)
   const { harness_errors, prompt_mismatches } = harness
   const families = new Map(planned.map(({ id, family }) => [id, family]))
+  const labels = new Map(
+    planned.flatMap(({ id, set, abilities, chance, prompt_sha256 }) =>
+      chance === null ? [[id, { set, abilities: abilities ?? [], prompt_sha256 }] as const] : [],
+    ),
+  )
   return {
     harness,
     harnessErrors: harness_errors.length,
@@ -53,6 +61,7 @@ export const sideOf: SideOf = (outputDir, file) => {
           runs: new Map(runs),
           families,
           ungated,
+          lead: LEAD.includes(quantity),
           scoring: SCORING[quantity],
         }
       })
@@ -62,14 +71,24 @@ export const sideOf: SideOf = (outputDir, file) => {
         version: (stack === null ? agents.find(({ id }) => id === agent) : probe)?.version ?? null,
         versionSource: probe?.version_source,
         start: probe,
-        dialect: steady && probe ? { id: probe.dialect, sha256: probe.dialect_code_sha256 } : undefined,
+        dialect:
+          steady && probe
+            ? { id: probe.dialect, sha256: probe.dialect_code_sha256, learned: probe.dialect_origin === 'learned' }
+            : undefined,
+        tools: probe?.tools_catalog ? toolTokens(probe.tools_catalog) : undefined,
         tasks: new Map(planned.map(({ id, task_sha256 }) => [id, task_sha256])),
         scripts: new Map(planned.map(({ id, task_sha256, script_sha256 }) => [id, script_sha256 ?? task_sha256])),
         byTask: true,
         steady,
         cases: tasks,
-        costs: [...perTask, { ...cost('Schema tokens', 'tokens', [probe?.tools_list_tokens]), exact: true }],
+        ungraded: own.flatMap(({ task }) => (tasks.has(task) ? [] : task)),
+        labels,
+        costs: [...perTask, { ...cost('Schema tokens', 'tokens', [probe?.tools_list_tokens]), exact: true, lead: true }],
       }
     }),
   }
+}
+
+function toolTokens(catalog: Record<string, unknown>[]): Map<string, number> {
+  return new Map(catalog.map((tool) => [String(tool.name), countTokens(JSON.stringify(tool)).tokens]))
 }

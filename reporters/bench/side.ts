@@ -6,6 +6,8 @@ import { type ComparedArm, cost, type SideOf } from '../compare/side.ts'
 
 type Arm = Benchmark['arms'][number]
 
+const LEAD_PHASES = ['cold_start', 'total']
+
 export const sideOf: SideOf = (outputDir, file) => {
   const benchmark = readPublished(outputDir, file, benchmarkSchema)
   const { harness, arms, concurrency } = benchmark
@@ -56,13 +58,14 @@ function armOf(
     cases: new Map(trials.filter(({ runs }) => runs > 0).map(({ label, ...counts }) => [label, counts])),
     costs: [
       ...cycles.flatMap(({ label, raw_ms, failures }) =>
-        Object.entries(raw_ms).map(([phase, times]) =>
-          cost(`Time, ${label}: ${phase}`, 'time', byIteration(times, failures)),
-        ),
+        Object.entries(raw_ms).map(([phase, times]) => ({
+          ...cost(`Time, ${label}: ${phase}`, 'time', byIteration(times, failures)),
+          lead: LEAD_PHASES.includes(phase),
+        })),
       ),
       ...levels.map(({ label, latency_ms }) => cost(`Time, ${label}: p50`, 'time', [latency_ms?.p50])),
       cost('Memory, idle', 'memory', [own?.idle?.basis === 'pss' ? own.idle.mean_memory_bytes : null]),
-      cost('Memory, peak', 'memory', [session?.basis === 'pss' ? session.peak_memory_bytes : null]),
+      { ...cost('Memory, peak', 'memory', [session?.basis === 'pss' ? session.peak_memory_bytes : null]), lead: true },
       cost('Memory, working', 'memory', [own?.working?.basis === 'pss' ? own.working.peak_memory_bytes : null]),
     ],
   }

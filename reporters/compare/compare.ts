@@ -1,7 +1,8 @@
-import { existsSync } from 'node:fs'
-import { join } from 'node:path'
+import { existsSync, statSync } from 'node:fs'
+import { join, resolve } from 'node:path'
 import { messageOf, UsageError } from '../../setup/base/usage-error.ts'
 import { writeAllAtomically } from '../../setup/evidence/atomic-write.ts'
+import { earlierBase, type Regrade } from '../history/earlier.ts'
 import { investigationNotes } from '../investigation.ts'
 import { compareDocument, type CompareInput } from './document.ts'
 import { compareCsv, compareMarkdown, compareText } from './render.ts'
@@ -9,19 +10,21 @@ import type { CompareDocument } from './schema.ts'
 import type { Side } from './side.ts'
 import type { PublishedSuite } from '../publisher.ts'
 
-/** Compares two output folders, and writes compare.json, compare.csv and compare.md to a third. */
+/** Compares an output folder with another, or with an earlier run, and writes compare.json, compare.csv and compare.md to a third. */
 export async function compareOutputs(
   suites: PublishedSuite[],
   folders: { base: string; head: string; output: string },
-  options: Pick<CompareInput, 'pairs' | 'thresholds'>,
+  { regrade, ...options }: Pick<CompareInput, 'pairs' | 'thresholds'> & { regrade?: Regrade },
 ): Promise<{ verdict: CompareDocument['verdict']; text: string }> {
   const { base, head, output } = folders
-  const document = compareDocument({
-    base: await readSides(suites, base),
-    head: await readSides(suites, head),
-    ...options,
-  })
-  for (const [label, folder] of Object.entries(base === head ? { 'BASE and HEAD': base } : { BASE: base, HEAD: head }))
+  const isFolder = statSync(base, { throwIfNoEntry: false })?.isDirectory() && !existsSync(join(base, 'plan.json'))
+  const before = isFolder ? await readSides(suites, base) : undefined
+  const sides = await readSides(suites, head)
+  const earlier = before ? { sides: before, notes: [] } : await earlierBase(base, { dir: head, sides }, regrade)
+  const document = compareDocument({ base: earlier.sides, head: sides, ...options })
+  document.notes.push(...earlier.notes)
+  const named = resolve(base) === head ? { 'BASE and HEAD': head } : { ...(isFolder && { BASE: base }), HEAD: head }
+  for (const [label, folder] of Object.entries(named))
     document.notes.push(...(await investigationNotes(suites, folder)).map((note) => `${label}: ${note}`))
   try {
     writeAllAtomically({

@@ -7,6 +7,7 @@ import type { Trials } from '../statistics/rates.ts'
 import { type Match, titleOf } from './matching.ts'
 import { movedTasks } from './moved.ts'
 import type { ComparedArms, Flip, Measure, Thresholds } from './schema.ts'
+import { toolChanges } from './tools.ts'
 
 /** A port number or a time in a result moves its tokens by less than this. */
 const JITTER = 1.01
@@ -75,6 +76,7 @@ export function judgeMatches(matches: (Match & { excluded?: string[] })[], thres
       not_compared: excluded,
       measures,
       flipped,
+      tools: toolChanges(base, head),
     }
   })
 }

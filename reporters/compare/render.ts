@@ -5,6 +5,7 @@ import { markdownTable, markdownText } from '../markdown.ts'
 import { describeChange } from '../statistics/wording.ts'
 import { count, duration, mebibytes, paint, plain, plural, table } from '../terminal.ts'
 import type { CompareDocument, ComparedArms, Flip, Measure, Moved } from './schema.ts'
+import { tokensGained, type ToolChange, whatBecameOf } from './tools.ts'
 
 const MAX_ROWS = 20
 
@@ -108,6 +109,7 @@ function section(arm: ComparedArms, format: Format): string[] {
   const versions = [...new Set(labels.map((label) => label ?? 'unknown'))].join(' → ')
   const centres = arm.by_task ? ['Base geomean', 'Head geomean'] : ['Base', 'Head']
   const moved = arm.measures.flatMap(movedRows)
+  const tools = capped(arm.tools.map(toolRow), (more) => [more, '', '', '', ''])
   const rows = arm.measures
     .filter(
       (measure) =>
@@ -129,7 +131,12 @@ function section(arm: ComparedArms, format: Format): string[] {
           ),
         ]
       : []),
+    ...(tools.length > 0 ? [format.table(['Tool', 'Schema', 'Base', 'Head', 'Tokens'], tools, 2)] : []),
   ]
+}
+
+function toolRow(tool: ToolChange): string[] {
+  return [tool.name, whatBecameOf(tool), count(tool.base), count(tool.head), tokensGained(tool)]
 }
 
 function measureRow(measure: Measure): string[] {

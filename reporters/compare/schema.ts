@@ -3,6 +3,7 @@ import { versionSourceSchema } from '../../setup/stacks/version.ts'
 import { added } from '../added.ts'
 import { stampSchema } from '../run-header.ts'
 import { changeSchema } from '../statistics/paired.ts'
+import { toolChangeSchema } from './tools.ts'
 
 const thresholdsSchema = z.object({
   correctness: z.number().describe('Points by which a pass rate may fall'),
@@ -51,6 +52,7 @@ const comparedArmsSchema = z.object({
   not_compared: z.array(z.string()).default([]).describe('Tasks or checks whose script or dialect differs'),
   measures: z.array(measureSchema),
   flipped: z.array(flipSchema).describe('Every task or check whose pass rate differs, the worst fall first'),
+  tools: z.array(toolChangeSchema).default([]).describe('Those whose schemas changed in size, the largest change first'),
 })
 
 /** `compare.json` */

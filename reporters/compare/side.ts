@@ -25,7 +25,9 @@ export interface ComparedArm {
   /** How the stack is started, which its times depend on. */
   start?: Pick<Probe, 'launch' | 'transport'>
   /** What drove it, unless a model did. */
-  dialect?: { id: string | null; sha256: string | null }
+  dialect?: { id: string | null; sha256: string | null; learned?: boolean }
+  /** The tokens of each tool's schema. */
+  tools?: Map<string, number>
   /** A hash of each case as a model meets it, and as a script plays it. Null in a file that has none. */
   tasks?: Map<string, string | null>
   scripts?: Map<string, string | null>
@@ -35,6 +37,10 @@ export interface ComparedArm {
   steady: boolean
   /** What passes or fails: tasks, or checks. */
   cases: Map<string, Trials & { family?: string }>
+  /** Cases that it ran, and lost through wirebench's own fault. */
+  ungraded?: string[]
+  /** What the leaderboard picks tasks by. One that guessing can pass has none, and is left out. */
+  labels?: Map<string, { set: string; abilities: string[]; prompt_sha256: string }>
   costs: Cost[]
 }
 
@@ -54,6 +60,8 @@ export interface Cost {
   ungated?: boolean
   /** Set if it never varies by chance, even in an arm that is not steady. */
   exact?: boolean
+  /** The history shows it. */
+  lead?: boolean
 }
 
 export type SideOf = (outputDir: string, file: string) => Side

@@ -38,21 +38,33 @@ export interface Paired {
  * that any of them is called higher or lower is about 5%.
  */
 export function judgeTogether(family: Paired[]): (member: Paired) => Change {
-  const tested = family
-    .map((member) => ({ member, ...test(member) }))
-    .filter(({ no_interval }) => no_interval === null)
-    .sort((a, b) => a.p - b.p)
+  const adjusted = holm(family.map((member) => [member, test(member)]))
+  return (member) => changeOf(member, adjusted.get(member), Math.max(1, adjusted.size))
+}
+
+/** The same tests with no intervals, which take most of the time. */
+export function directionsOf(family: Paired[]): ('higher' | 'lower' | 'same')[] {
+  const tested = family.map((member): [Paired, Tested] => [member, test(member)])
+  const adjusted = holm(tested)
+  return tested.map(([member, { values, p }]) =>
+    (adjusted.get(member) ?? p) < ALPHA ? (mean(values) > 0 ? 'higher' : 'lower') : 'same',
+  )
+}
+
+type Tested = { values: number[]; p: number } & Pick<Change, 'n' | 'no_interval'>
+
+function holm(all: [Paired, Tested][]): Map<Paired, number> {
+  const tested = all.filter(([, { no_interval }]) => no_interval === null).sort(([, a], [, b]) => a.p - b.p)
   let highest = 0
-  const adjusted = new Map(
-    tested.map(({ member, p }, index) => [
+  return new Map(
+    tested.map(([member, { p }], index) => [
       member,
       (highest = Math.min(1, Math.max(highest, p * (tested.length - index)))),
     ]),
   )
-  return (member) => changeOf(member, adjusted.get(member), Math.max(1, tested.length))
 }
 
-function test({ scale, pairs }: Paired): { values: number[]; p: number } & Pick<Change, 'n' | 'no_interval'> {
+function test({ scale, pairs }: Paired): Tested {
   const usable = pairs.filter(([before, after]) => scale !== 'ratio' || (before > 0 && after > 0))
   const units = byFamily(usable, ([, , family]) => family).map((unit) =>
     unit.map(([before, after]) => (scale === 'ratio' ? Math.log(after / before) : after - before)),

@@ -7,10 +7,13 @@ import { loadSdk } from './sdk.ts'
 
 type Sdk = typeof import('@aws-sdk/client-s3')
 
+export const AT_ONCE = { concurrency: 8 }
+
 const CONTENT_TYPES: Record<string, string> = {
   '.html': 'text/html; charset=utf-8',
   '.json': 'application/json',
   '.md': 'text/markdown; charset=utf-8',
+  '.svg': 'image/svg+xml',
   '.webp': 'image/webp',
 }
 
@@ -49,6 +52,19 @@ export class BucketFolder {
       if (error instanceof this.#sdk.NoSuchKey) return undefined
       throw awsFailure(`read ${this.destination.url}${path}`, error, 's3:GetObject and s3:ListBucket')
     }
+  }
+
+  /** The paths that start with `start`. */
+  async list(start: string): Promise<string[]> {
+    const { bucket, prefix, url } = this.destination
+    const paths: string[] = []
+    try {
+      const pages = this.#sdk.paginateListObjectsV2({ client: this.#client }, { Bucket: bucket, Prefix: prefix + start })
+      for await (const { Contents = [] } of pages) paths.push(...Contents.flatMap(({ Key }) => Key ?? []))
+    } catch (error) {
+      throw awsFailure(`list ${url}${start}`, error, 's3:ListBucket')
+    }
+    return paths.map((key) => key.slice(prefix.length))
   }
 
   async put(path: string, content: string | Uint8Array): Promise<void> {

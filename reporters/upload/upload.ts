@@ -1,19 +1,19 @@
 import { cpSync, existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join, relative } from 'node:path'
+import pMap from 'p-map'
 import type { Settings } from '../../setup/config/load.ts'
 import { messageOf } from '../../setup/base/usage-error.ts'
 import { writeAtomically } from '../../setup/evidence/atomic-write.ts'
 import { listRuns } from '../../setup/evidence/run-folder.ts'
+import { entryFor, pathOf } from '../history/store.ts'
 import type { PublishedSuite } from '../publisher.ts'
 import { reportFiles } from '../report/files.ts'
 import { failedGates, readinessOf } from '../report/readiness.ts'
 import { readSuiteFiles, type SuiteFiles, type SuiteSection } from '../report/suite-files.ts'
 import { paint, plain, plural } from '../terminal.ts'
-import { BucketFolder } from './bucket.ts'
+import { AT_ONCE, BucketFolder } from './bucket.ts'
 import { invalidate } from './cloudfront.ts'
-
-const AT_ONCE = 8
 
 export interface Upload {
   /** `held`: at least one suite was kept back, and any others were uploaded. */
@@ -30,7 +30,9 @@ export async function upload(suites: PublishedSuite[], settings: Settings, only?
   try {
     if (ready.length > 0) {
       const sent =
-        (await sendSuites(bucket, ready, settings)) + (await sendReport(suites, bucket, ready, settings.outputDir))
+        (await sendSuites(bucket, ready, settings)) +
+        (await sendEntries(suites, bucket, ready, settings.outputDir)) +
+        (await sendReport(suites, bucket, ready, settings.outputDir))
       lines.push(`Uploaded ${plural(sent, 'file')} to ${bucket.destination.url}`)
       if (settings.cloudfrontDistributionId) {
         lines.push(`Invalidated ${await invalidate(settings)} on CloudFront.`)
@@ -71,11 +73,23 @@ async function sendSuites(bucket: BucketFolder, sections: SuiteSection[], settin
     ...(section.attachments ?? []),
     ...(uploadEvidence ? evidenceOf(section, outputDir) : []),
   ])
-  for (let start = 0; start < linked.length; start += AT_ONCE) {
-    await Promise.all(linked.slice(start, start + AT_ONCE).map(send))
-  }
+  await pMap(linked, send, AT_ONCE)
   for (const { file } of sections) await send(file)
   return linked.length + sections.length
+}
+
+/** The folder of an earlier release has no entries, so each is made from its suite's file. */
+async function sendEntries(
+  suites: PublishedSuite[],
+  bucket: BucketFolder,
+  sent: SuiteSection[],
+  outputDir: string,
+): Promise<number> {
+  for (const suite of suites.filter(({ id }) => sent.some((section) => section.suite === id))) {
+    const { id, text } = await entryFor(suite, outputDir)
+    if (!(await bucket.get(pathOf(id)))) await bucket.put(pathOf(id), text)
+  }
+  return sent.length
 }
 
 function evidenceOf({ suite, runs }: SuiteSection, outputDir: string): string[] {

@@ -1,5 +1,4 @@
-import { existsSync, mkdtempSync, readFileSync, rmSync, symlinkSync } from 'node:fs'
-import { tmpdir } from 'node:os'
+import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
 import { z } from 'zod'
@@ -12,6 +11,7 @@ import { investigationNotes } from '../investigation.ts'
 import { reportFiles } from '../report/files.ts'
 import type { PublishedSuite } from '../publisher.ts'
 import { corrections, fileDifferences } from './file-differences.ts'
+import { scratchBeside } from './scratch.ts'
 
 /**
  * Grades a stored run of an output folder and publishes it there. Gives the paths that it wrote, and the cells whose last
@@ -139,14 +139,6 @@ export async function verify<Suite extends PublishedSuite>(
     }),
   }))
   return found
-}
-
-/** An empty output folder with the same evidence, which is removed when the process ends. */
-function scratchBeside(outputDir: string): string {
-  const scratch = mkdtempSync(join(tmpdir(), 'wirebench-verify-'))
-  process.on('exit', () => rmSync(scratch, { recursive: true, force: true }))
-  symlinkSync(join(outputDir, 'runs'), join(scratch, 'runs'), 'junction')
-  return scratch
 }
 
 /** Oldest first. A part of a file may have a `harness` of its own, as when `--concurrency` ran by itself. */

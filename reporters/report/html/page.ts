@@ -1,7 +1,5 @@
-import { hash } from 'node:crypto'
-import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { html, raw } from 'hono/html'
+import { html } from 'hono/html'
 import { failedGates } from '../readiness.ts'
 import type { ReportData } from '../schema.ts'
 import { some } from '../wording.ts'
@@ -9,17 +7,13 @@ import { block } from './panel.ts'
 import { colour, type ColourOf, type Markup } from './markup.ts'
 import { provenance } from './provenance.ts'
 import { scorecards } from './scorecards.ts'
+import { DAY, inShell } from './shell.ts'
 
-const STYLES = ['page.css', 'scorecards.css', 'blocks.css', 'grid.css']
+const ASSETS = ['scorecards.css', 'grid.css', 'viewer.js']
 const MOST_NAMED = 4
-const DAY = new Intl.DateTimeFormat('en-GB', { dateStyle: 'long', timeZone: 'UTC' })
-const LOGO = html`<svg viewBox="0 0 28 16" aria-hidden="true"><path d="M1 11h6l3-8 5 11 3-6h4"/><circle cx="24.5" cy="8" r="2.5"/></svg>`
 
-/** `index.html`. Its policy lets it load nothing, and run no script but its own. */
-export async function pageOf(data: ReportData): Promise<string> {
-  const asset = (name: string): string => readFileSync(join(import.meta.dirname, name), 'utf8')
-  const script = asset('viewer.js')
-  const policy = `default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'sha256-${hash('sha256', script, 'base64')}'`
+/** `index.html` */
+export function pageOf(data: ReportData): Promise<string> {
   const stacks = data.scorecards.map(({ stack }) => stack)
   const colourOf: ColourOf = (stack) => (stack && stacks.includes(stack) ? colour(stacks.indexOf(stack)) : undefined)
   const investigation = data.readiness.status === 'investigation'
@@ -31,26 +25,7 @@ export async function pageOf(data: ReportData): Promise<string> {
     { id: 'provenance', name: 'Provenance' },
   ]
 
-  const page = await html`<!doctype html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="${policy}">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>${investigation ? 'Investigation: ' : ''}${title} · wirebench</title>
-<link rel="icon" href="data:,">
-<style>${raw(STYLES.map(asset).join(''))}</style>
-</head>
-<body>
-<a class="skip" href="#findings">Skip to the findings</a>
-<header class="bar"><div class="wrap">
-<span class="brand">${LOGO}wirebench</span>
-<nav aria-label="Sections">${links.map(({ id, name }) => html`<a href="#${id}">${name}</a>`)}</nav>
-<a class="status ${investigation ? 'warn' : 'good'}" href="#provenance">${investigation ? 'Investigation' : 'Gates passed'}</a>
-<button id="theme" type="button" aria-label="Switch between light and dark"></button>
-</div></header>
-<main class="wrap">
-<div class="hero">
+  const body = html`<div class="hero">
 <p class="eyebrow">${investigation ? 'Investigation' : 'Benchmark report'} · ${measuredOn(data)}</p>
 <h1>${stacks.length > 0 && stacks.length <= MOST_NAMED ? names(stacks, colourOf) : title}</h1>
 <p class="lede">Browser stacks for AI agents, measured at the wire.</p>
@@ -65,13 +40,14 @@ ${data.sections.map(
 <div class="blocks">${blocks.map((own) => block(own, colourOf))}</div>
 </section>`,
 )}
-${provenance(data)}
-</main>
-<script>${raw(script)}</script>
-</body>
-</html>
-`
-  return page.toString()
+${provenance(data)}`
+  return inShell({
+    title: investigation ? `Investigation: ${title}` : title,
+    assets: ASSETS.map((name) => join(import.meta.dirname, name)),
+    links,
+    status: html`<a class="status ${investigation ? 'warn' : 'good'}" href="#provenance">${investigation ? 'Investigation' : 'Gates passed'}</a>`,
+    body,
+  })
 }
 
 function names(stacks: string[], colourOf: ColourOf): Markup[] {

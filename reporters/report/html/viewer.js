@@ -3,12 +3,6 @@ const dialog = document.querySelector('dialog')
 const grid = document.querySelector('table.grid')
 const MOVES = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] }
 
-document.querySelector('#theme').addEventListener('click', () => {
-  const { dataset } = document.documentElement
-  const dark = dataset.theme ? dataset.theme === 'dark' : matchMedia('(prefers-color-scheme: dark)').matches
-  dataset.theme = dark ? 'light' : 'dark'
-})
-
 if (grid) {
   keepOneTabStop()
   document.querySelector('#failures-only')?.addEventListener('change', () => keepOneTabStop())
