@@ -83,7 +83,10 @@ export const sideOf: SideOf = (outputDir, file) => {
         cases: tasks,
         ungraded: own.flatMap(({ task }) => (tasks.has(task) ? [] : task)),
         labels,
-        costs: [...perTask, { ...cost('Schema tokens', 'tokens', [probe?.tools_list_tokens]), exact: true, lead: true }],
+        costs: [
+          ...perTask,
+          { ...cost('Schema tokens', 'tokens', [probe?.tools_list_tokens]), exact: true, lead: true },
+        ],
       }
     }),
   }

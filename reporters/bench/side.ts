@@ -6,7 +6,7 @@ import { type ComparedArm, cost, type SideOf } from '../compare/side.ts'
 
 type Arm = Benchmark['arms'][number]
 
-const LEAD_PHASES = ['cold_start', 'total']
+const LEAD_PHASES = ['cold_start', 'full_cycle']
 
 export const sideOf: SideOf = (outputDir, file) => {
   const benchmark = readPublished(outputDir, file, benchmarkSchema)

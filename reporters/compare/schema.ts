@@ -52,7 +52,10 @@ const comparedArmsSchema = z.object({
   not_compared: z.array(z.string()).default([]).describe('Tasks or checks whose script or dialect differs'),
   measures: z.array(measureSchema),
   flipped: z.array(flipSchema).describe('Every task or check whose pass rate differs, the worst fall first'),
-  tools: z.array(toolChangeSchema).default([]).describe('Those whose schemas changed in size, the largest change first'),
+  tools: z
+    .array(toolChangeSchema)
+    .default([])
+    .describe('Those whose schemas changed in size, the largest change first'),
 })
 
 /** `compare.json` */

@@ -148,7 +148,11 @@ function packArm(arm: ComparedArm, names: string[]): Entry['arms'][number] {
 
 function packCost({ values, runs, ...cost }: Cost, names: string[]): z.infer<typeof costSchema> {
   return runs
-    ? { ...cost, values: names.map((name) => values.get(name) ?? null), runs: names.map((name) => runs.get(name) ?? []) }
+    ? {
+        ...cost,
+        values: names.map((name) => values.get(name) ?? null),
+        runs: names.map((name) => runs.get(name) ?? []),
+      }
     : { ...cost, keys: [...values.keys()], values: [...values.values()] }
 }
 

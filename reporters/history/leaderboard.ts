@@ -105,7 +105,12 @@ function rowsOf(entrants: Entrant[], names: string[], costs: Cost[]): Row[] {
   )
   const figure = (entrant: Entrant, cost: Cost): number | null =>
     figureOf(entrant.release, resultsOf(entrant), cost, entrant.machine)
-  const families = names.map((name) => ranked.map(({ results }) => results.get(name)).map(familyIn).find(Boolean))
+  const families = names.map((name) =>
+    ranked
+      .map(({ results }) => results.get(name))
+      .map(familyIn)
+      .find(Boolean),
+  )
 
   // Failures are ranked, so that less is better in every column.
   const byFailures = ranksOf(ranked, 'difference', families, (entrant) =>
@@ -172,6 +177,8 @@ function ranksOf(
     })),
   )
   const directions = directionsOf(duels)
-  const losers = duels.map(({ one, other }, index) => ({ higher: other, lower: one, same: null })[directions[index] ?? 'same'])
+  const losers = duels.map(
+    ({ one, other }, index) => ({ higher: other, lower: one, same: null })[directions[index] ?? 'same'],
+  )
   return new Map(entrants.map((entrant) => [entrant, 1 + losers.filter((loser) => loser === entrant).length]))
 }

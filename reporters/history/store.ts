@@ -91,7 +91,9 @@ export function bestOfEachRun(stored: Stored[]): Stored[] {
     a.harness_errors - b.harness_errors ||
     b.generated_at.localeCompare(a.generated_at)
   const began = ({ entry }: Stored): string => `${entry.harness.started_at} ${entry.part_run_id}`
-  return [...runs.values()].flatMap((own) => own.toSorted(merit)[0] ?? []).sort((a, b) => (began(a) < began(b) ? -1 : 1))
+  return [...runs.values()]
+    .flatMap((own) => own.toSorted(merit)[0] ?? [])
+    .sort((a, b) => (began(a) < began(b) ? -1 : 1))
 }
 
 /** Why no figure may be drawn from it, or null. */

@@ -59,10 +59,7 @@ function stepOf(before: Release, after: Release, costs: Cost[]): Step {
     from: before.version,
     shared: pairs.length,
     whole: apart.length === 0,
-    not_joined: [
-      ...apart,
-      ...(untimed ? ['Times are of another machine, or of another way to start.'] : []),
-    ],
+    not_joined: [...apart, ...(untimed ? ['Times are of another machine, or of another way to start.'] : [])],
     broke: flipped(-1),
     mended: flipped(1),
     ratios: costs.map((cost) => {

@@ -59,7 +59,10 @@ export class BucketFolder {
     const { bucket, prefix, url } = this.destination
     const paths: string[] = []
     try {
-      const pages = this.#sdk.paginateListObjectsV2({ client: this.#client }, { Bucket: bucket, Prefix: prefix + start })
+      const pages = this.#sdk.paginateListObjectsV2(
+        { client: this.#client },
+        { Bucket: bucket, Prefix: prefix + start },
+      )
       for await (const { Contents = [] } of pages) paths.push(...Contents.flatMap(({ Key }) => Key ?? []))
     } catch (error) {
       throw awsFailure(`list ${url}${start}`, error, 's3:ListBucket')

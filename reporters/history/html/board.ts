@@ -16,9 +16,12 @@ export function board(own: Board, index: number): Markup {
     const values = [...new Set(views.map(valueOf))].sort()
     const title = (value: string): string => (value === SHARED ? 'Tasks that every stack ran' : value || all)
     const options = values.map(
-      (value) => html`<option value="${value}"${value === valueOf(opening) ? ' selected' : ''}>${title(value)}</option>`,
+      (value) =>
+        html`<option value="${value}"${value === valueOf(opening) ? ' selected' : ''}>${title(value)}</option>`,
     )
-    return values.length > 1 ? html`<label>${name} <select name="${name.toLowerCase()}">${options}</select></label>` : html``
+    return values.length > 1
+      ? html`<label>${name} <select name="${name.toLowerCase()}">${options}</select></label>`
+      : html``
   }
   const columns = ['Stack', 'Correct', ...measures.map(({ name }) => name)]
   const untimed = stacks.some(({ timed }) => !timed)

@@ -12,7 +12,9 @@ const MOST_LEFT_OUT = 50
 /** `history.html` */
 export function historyPage({ entries, leaderboards, trends, left_out }: History): Promise<string> {
   const moving = trends.filter(({ releases }) => releases.length > 1)
-  const leftOut = left_out.slice(0, MOST_LEFT_OUT).map(({ id, reason }) => html`<li><code>${id}</code>: ${reason}.</li>`)
+  const leftOut = left_out
+    .slice(0, MOST_LEFT_OUT)
+    .map(({ id, reason }) => html`<li><code>${id}</code>: ${reason}.</li>`)
   const body = html`<section id="leaderboard" class="opening"><h1>Leaderboard</h1>
 <p class="about">The latest release of each stack, from ${plural(entries, 'run')}. ${RANKS}</p>
 <div class="blocks">${leaderboards.length > 0 ? leaderboards.map(board) : html`<p class="note">No run of tasks is here yet.</p>`}</div></section>
