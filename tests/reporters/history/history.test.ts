@@ -52,8 +52,12 @@ describe('trends', () => {
     expect(historyText(history)).toMatch(/Since 1\.0\.0: 0 worse and 0 better of 12, task tokens \+1[23]%/)
   })
 
-  test('releases go by version, and a step names the tasks and tools that changed', async (context) => {
-    const { run, draw, compare, workspace } = context
+  test('releases go by version, and a step names the tasks and tools that changed', async ({
+    run,
+    draw,
+    compare,
+    workspace,
+  }) => {
     const open = { name: 'open' }
     await run('a@0.9.0', '0.9.0', { fieldsOf: failing(1) })
     await run('a', '0.10.0', {
@@ -125,8 +129,10 @@ describe('the leaderboard', () => {
     })
   })
 
-  test('a stack that ran fewer tasks, or other ones, is not ranked with those that ran them all', async (context) => {
-    const { run, draw } = context
+  test('a stack that ran fewer tasks, or other ones, is not ranked with those that ran them all', async ({
+    run,
+    draw,
+  }) => {
     for (const stack of ['a', 'b', 'c']) await run(stack, '1', { fieldsOf: failing(1) })
     await run('few', '1', { tasks: 3 })
     await run('reseeded', '1', { change: ({ tasks }) => (tasks[4].script_sha256 = 'other seed') })
@@ -136,8 +142,10 @@ describe('the leaderboard', () => {
     expect(views.find(({ shared }) => shared)).toMatchObject({ tasks: 3 })
   })
 
-  test('models stand apart, a learned dialect is marked, and what we lost or guessing passes is in no rate', async (context) => {
-    const { run, draw } = context
+  test('models stand apart, a learned dialect is marked, and what we lost or guessing passes is in no rate', async ({
+    run,
+    draw,
+  }) => {
     const lost = { outcome: 'harness_error', outcome_reason: 'not_learned' }
     await run('a', '1', { fieldsOf: () => ({ model: 'm' }) })
     await run('b', '1', {
@@ -173,8 +181,11 @@ describe('entries', () => {
     },
   )
 
-  test('an edited or unfinished one is left out and named, and a reformatted one stands', async (context) => {
-    const { run, draw, workspace } = context
+  test('an edited or unfinished one is left out and named, and a reformatted one stands', async ({
+    run,
+    draw,
+    workspace,
+  }) => {
     const [edited, reformatted] = [await run('a', '1', { fieldsOf: failing(1) }), await run('b', '1')]
     const unfinished = await run('c', '1', { change: ({ harness }) => (harness.complete = false) })
     workspace.write(`output/history/${edited.id}.json`, edited.text.replace('[0,1]', '[1,1]'))
@@ -197,8 +208,11 @@ describe('entries', () => {
     expect(workspace.json('output/history.json').entries).toBe(2)
   })
 
-  test("a folder of the first release is taken in whole, by today's rules, and is not written to", async (context) => {
-    const { workspace, draw, compare } = context
+  test("a folder of the first release is taken in whole, by today's rules, and is not written to", async ({
+    workspace,
+    draw,
+    compare,
+  }) => {
     cpSync(FORMAT_1, workspace.path('old'), { recursive: true })
     const files = () => readdirSync(workspace.path('old'), { recursive: true })
     const before = files()
