@@ -7,7 +7,7 @@ import { boardTitle, marksOf, remarksOn, showPasses, showRank, showValue, viewTi
 
 const SHARED = '(shared)'
 
-/** Every view is drawn here, and board.js only swaps and sorts rows, so the page holds no second copy of the statistics. */
+/** Every view is drawn here, and sorting.js only swaps and sorts rows, so the page holds no second copy of the statistics. */
 export function board(own: Board, index: number): Markup {
   const { views, measures, stacks } = own
   const [opening] = views

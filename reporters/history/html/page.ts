@@ -25,7 +25,7 @@ export function historyPage({ entries, leaderboards, trends, left_out }: History
 <p><a href="history.json">history.json</a> holds every figure, and names the entries that it comes from.</p></footer>`
   return inShell({
     title: 'Leaderboard',
-    assets: ['history.css', 'board.js'].map((name) => join(import.meta.dirname, name)),
+    assets: ['history.css', 'sorting.js'].map((name) => join(import.meta.dirname, name)),
     links: [
       { id: 'leaderboard', name: 'Leaderboard' },
       { id: 'trends', name: 'Releases' },
