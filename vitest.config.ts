@@ -1,6 +1,7 @@
+import { existsSync, readFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
-import { extname, join } from 'node:path'
-import { pathToFileURL } from 'node:url'
+import { basename, extname, join } from 'node:path'
+import { fileURLToPath, pathToFileURL } from 'node:url'
 import type { Plugin, TestProjectInlineConfiguration, ViteUserConfig } from 'vitest/config'
 import type { Invocation } from './specs/run/invocation.ts'
 
@@ -26,7 +27,15 @@ export function vitestConfig(invocation: Invocation): ViteUserConfig {
   const suite = (name: string, include: string[], benchFiles: string[]): TestProjectInlineConfiguration => ({
     plugins: [harness(invocation)],
     // Every cell has its own deadline: on Vitest's, the body would keep running into the next cell.
-    test: { name, include, benchmark: { include: benchFiles }, maxWorkers: 1, testTimeout: NEVER, hookTimeout: NEVER },
+    test: {
+      name,
+      include,
+      benchmark: { include: benchFiles },
+      runner: join(root, `specs/run/runner${extension}`),
+      maxWorkers: 1,
+      testTimeout: NEVER,
+      hookTimeout: NEVER,
+    },
   })
   const tests = (
     name: string,
@@ -57,6 +66,7 @@ export function vitestConfig(invocation: Invocation): ViteUserConfig {
   ]
   return {
     root,
+    plugins: [legibleAnnotations()],
     // An installed package's folder may be read-only.
     cacheDir: join(tmpdir(), `wirebench-vite-${process.getuid?.()}`),
     test: {
@@ -81,6 +91,21 @@ function harness(invocation: Invocation): Plugin {
     async configureVitest({ vitest }) {
       const { attach } = (await import(ownUrl('specs/run/attach'))) as typeof import('./specs/run/attach.ts')
       attach(vitest, invocation)
+    },
+  }
+}
+
+/** Vitest's UI writes annotations in yellow on cream, and has no setting for it. So its style sheet is served with one more rule. */
+function legibleAnnotations(): Plugin {
+  return {
+    name: 'wirebench-annotations',
+    configureServer({ middlewares }) {
+      middlewares.use('/__vitest__/assets', ({ url = '' }, response, next) => {
+        const sheet = fileURLToPath(new URL(`client/assets/${basename(url)}`, import.meta.resolve('@vitest/ui')))
+        if (extname(sheet) !== '.css' || !existsSync(sheet)) return next()
+        response.setHeader('Content-Type', 'text/css')
+        response.end(`${readFileSync(sheet, 'utf8')}html:not(.dark) [role=note]{&,& *{color:#422006}}`)
+      })
     },
   }
 }

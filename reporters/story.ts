@@ -5,6 +5,8 @@ import { added } from './added.ts'
 
 export const outcomeSchema = z.enum(['correct', 'wrong', 'gave_up', 'timeout', 'blocked', 'harness_error'])
 
+const fieldSchema = fieldsSchema.valueType.nullable()
+
 export const ruleResultSchema = z.object({
   kind: z.enum(['answer', 'accepted', 'reached', 'avoided', 'check']),
   rule: z.string(),
@@ -12,6 +14,10 @@ export const ruleResultSchema = z.object({
   damage: z.boolean().describe('The agent did something that it should not have, which no answer makes good'),
   expected: z.string(),
   got: z.string(),
+  differences: z
+    .array(z.object({ change: z.string(), field: z.string(), expected: fieldSchema, got: fieldSchema }))
+    .optional()
+    .describe('Where the site accepted a change of the right name with other fields'),
 })
 
 export const stepSchema = z.object({
@@ -26,11 +32,17 @@ export const stepSchema = z.object({
   text_tokens: z.number(),
   image_tokens: z.number(),
   result_tokens: added(z.number()).describe('With any resource that was read before the next call'),
+  result: added(z.string()).describe(
+    "The start of its text, ending in … if there was more. Null on a user's own task, whose pages stay in the evidence",
+  ),
 })
 
 export const siteAccountSchema = z.object({
   requests: z.number(),
   stray_requests: z.number(),
+  last_requests: added(z.array(z.string())).describe(
+    'Method, path and status. Pictures, scripts and styles are left out',
+  ),
   actions: z.array(
     z.object({
       at_ms: z.number(),

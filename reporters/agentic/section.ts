@@ -12,7 +12,8 @@ import { breakdownOf } from './section/breakdown.ts'
 import { chartsOf, timesOf } from './section/charts.ts'
 import { findingsOf } from './section/findings.ts'
 import { gridOf } from './section/grid.ts'
-import { correctness, falseSuccess, type Player, playersOf, tokensOf } from './section/players.ts'
+import { overviewOf } from './section/overview.ts'
+import { correctness, falseSuccess, type Player, playersOf, timeOf, tokensOf } from './section/players.ts'
 import { notesOf, projectionsOf, tablesOf } from './section/tables.ts'
 
 const FEWEST_MODEL_RUNS = 5
@@ -29,6 +30,7 @@ const LINES = [
     about: 'The same, with cached reads at 0.1× and writes at 1.25×',
   },
   { measure: 'tokens', title: 'Result tokens', about: 'What the stack hands back. Median of correct runs' },
+  { measure: 'task_time', title: 'Time', about: 'For a task, with its start. Median of correct runs' },
   { measure: 'schema_tokens', title: 'Tool schemas', about: 'Tokens of its tool list, or of its skill' },
 ]
 
@@ -44,6 +46,7 @@ export const section: MakeSection = (json) => {
     harnessErrors: harness.harness_errors.map((cell) => `${cell.task} · ${armTitle(cell)} · run ${cell.run}`),
     skipped: stacks.filter(({ id, configured }) => configured && !ran.has(id)).map(({ id }) => id),
     gates: [...gatesOf(document, players), ...(harness.scoring_version > 1 ? evidenceGates(document, players) : [])],
+    overviews: players.map(overviewOf),
     findings: findingsOf(document, players),
     lines: LINES,
     scorecards: stacks
@@ -148,6 +151,7 @@ function scoresOf(
       { measure: 'task_tokens', ...tokensOf(arm, 'task_tokens') },
       { measure: 'cached_task_tokens', ...tokensOf(arm, 'cached_task_tokens') },
       { measure: 'tokens', ...tokensOf(arm, 'result_tokens') },
+      { measure: 'task_time', ...timeOf(arm) },
     ]
     return scores.map((score) => ({ ...score, note: [player.title, score.note].filter(Boolean).join(' · ') }))
   })

@@ -25,7 +25,7 @@ export const section: MakeSection = (json, outputDir) => {
   const document = detectionSchema.parse(json)
   const { harness, arms } = document
   const visitsTo = (detector: Detector): Visit[] =>
-    arms.flatMap((arm) => (arm[detector] ? { ...arm[detector], arm: arm.id } : []))
+    arms.flatMap((arm) => (arm[detector] ? { ...arm[detector], arm: titleOf(arm) } : []))
   const visits = [...visitsTo('local'), ...visitsTo('creepjs')]
   const used = (['local', 'creepjs'] as const).filter((detector) => visitsTo(detector).length > 0)
   const embed = embedder(outputDir)
@@ -63,6 +63,16 @@ export const section: MakeSection = (json, outputDir) => {
   }
 }
 
+/** A stack and a library may have one name. */
+function titleOf({ id, kind }: DetectionDocument['arms'][number]): string {
+  return kind === 'stack' ? `${id.replace(/^mcp-/, '')} (stack)` : `${id} (${kind})`
+}
+
+/** BotD's "detectWebDriver" is "WebDriver". */
+function signalName(detector: string): string {
+  return detector.replace(/^detect/, '')
+}
+
 /** One detector is enough, or adding CreepJS, which not every stack can be shown to, would cost a run its gate. */
 function shortfalls({ arms }: DetectionDocument): string[] {
   const ran = arms.filter(({ skipped }) => !skipped)
@@ -94,7 +104,7 @@ function tableOf(detector: Detector, visits: Visit[]): Panel {
   return {
     kind: 'table',
     title: DETECTORS[detector],
-    note: "An arm named mcp-… is a stack's own browser. Id is the detector's own, over all that it reads. Stable means that a second launch gave the same four hashes.",
+    note: "A stack is an MCP server or a command line, and a browser is launched by its library. Id is the detector's own, over all that it reads. Stable means that a second launch gave the same four hashes.",
     head: DETECTOR_COLUMNS,
     rows: visits.map((visit) => {
       const { arm, findings, stable } = visit
@@ -128,7 +138,7 @@ function verdict({ findings, error, reason }: DetectorResult): Figure {
   if (!findings) return notMeasured(reason)
   if ('bot' in findings) {
     return findings.bot
-      ? { text: 'bot', tone: 'warn', note: `BotD: ${plural(findings.signals.length, 'signal')}` }
+      ? { text: 'bot', tone: 'warn', note: `BotD: ${findings.signals.map(signalName).join(', ')}` }
       : { text: 'no bot found', note: 'BotD' }
   }
   const note = `CreepJS: ${findings.like_headless} like headless, ${findings.stealth} stealth`

@@ -1,4 +1,4 @@
-import { BOUNDARIES, isUnmarked, RACED_PAGE, recoveredText, tooLongFor } from './findings.ts'
+import { BOUNDARIES, isUnmarked, RACED_PAGE, tooLongFor } from './findings.ts'
 import { harnessErrorsOf } from './harness-errors.ts'
 import {
   type ActionResult,
@@ -9,7 +9,7 @@ import {
 } from './schema.ts'
 import { count, plural } from '../terminal.ts'
 import type { Panel, Figure } from '../report/panels.ts'
-import { amount, faults, list, notMeasured } from '../report/figures.ts'
+import { amount, faults, list, notMeasured, percent } from '../report/figures.ts'
 import { evidenceGate, isOfFirstScoring } from '../report/readiness.ts'
 import type { Finding, Score } from '../report/schema.ts'
 import type { MakeSection } from '../report/section.ts'
@@ -155,7 +155,7 @@ function tablesOf(stacks: Stack[]): Panel[] {
     ...byStack(
       'What a snapshot holds',
       'Page',
-      `Tokens, and the share of the content that can be recovered. ${RACED_PAGE} is read at once, so it races with the page.`,
+      `What of each page cannot be recovered from it, and its size. ${RACED_PAGE} is read at once, so it races with the page.`,
       reads(({ mode }) => mode === 'snapshot'),
     ),
     ...byStack(
@@ -184,14 +184,23 @@ function reading(row: Observation): Figure {
   if (row.tokens === null) return notMeasured(row.reason)
   const tooLong = tooLongFor(row)
   const notes = [
-    recoveredText(row),
+    plural(row.tokens, 'token'),
     row.structured_tokens && `${count(row.structured_tokens)} more as structuredContent`,
     row.cut === 'silent' && 'cut silently',
     row.cut === 'marked' && 'cut, and says so',
     tooLong.length > 0 && `too long for ${some(tooLong)}`,
   ]
   const tone = row.cut === 'silent' ? 'bad' : isWhole(row) || row.page === RACED_PAGE ? undefined : 'warn'
-  return { ...amount(row.tokens, 'tokens', notes.filter(Boolean).join('; ')), tone }
+  const shares = Object.entries(row.recovered ?? {}).flatMap(([kind, share]) => (share === null ? [] : { kind, share }))
+  const losses = shares
+    .filter(({ share }) => share < 1)
+    .map(({ kind, share }) => `${share === 0 ? 'all' : `${percent(1 - share)} of`} ${kind.replace('_', ' ')}`)
+  return {
+    text: losses.length > 0 ? `loses ${some(losses, 6)}` : shares.length > 0 ? 'whole' : '–',
+    value: shares.length > 0 ? Math.min(...shares.map(({ share }) => share)) : null,
+    note: notes.filter(Boolean).join('; '),
+    tone,
+  }
 }
 
 function exposure(row: HiddenText): Figure {

@@ -25,14 +25,16 @@ export function reportData(files: SuiteFiles): ReportData {
       })),
     ),
     scorecards: scorecardsOf(sections),
-    sections: sections.map(({ suite, title, about, runs, findings, lines, blocks }) => ({
+    sections: sections.map(({ suite, title, about, runs, overviews = [], findings, lines, blocks }) => ({
       suite,
       title,
       about,
+      overviews,
       findings: [...findings, ...onEarlierScoring(suite, runs)],
       lines,
       blocks,
     })),
+    not_run: files.notRun,
   }
 }
 

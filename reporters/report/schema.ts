@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { mergedFromSchema } from '../../setup/evidence/run-folder.ts'
 import { runHeaderSchema, stampSchema } from '../run-header.ts'
+import { overviewSchema } from './overview.ts'
 import { panelSchema, figureSchema } from './panels.ts'
 
 const suite = z.string()
@@ -71,11 +72,13 @@ export const reportDataSchema = stampSchema.extend({
       suite,
       title: z.string(),
       about: z.string(),
+      overviews: z.array(overviewSchema).default([]),
       findings: z.array(findingSchema),
       lines: z.array(lineSchema).default([]).describe('The lines that it adds to each scorecard'),
       blocks: z.array(panelSchema),
     }),
   ),
+  not_run: z.array(suite).default([]).describe('The suites that have no file in the folder'),
 })
 
 export type Gate = z.infer<typeof gateSchema>

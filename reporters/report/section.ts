@@ -1,5 +1,6 @@
 import type { Provenance } from '../provenance.ts'
 import type { RunHeader } from '../run-header.ts'
+import type { Overview } from './overview.ts'
 import type { Panel } from './panels.ts'
 import type { Finding, Gate, Score, ScorecardLine } from './schema.ts'
 
@@ -18,6 +19,8 @@ export interface Section {
   gates?: Omit<Gate, 'suite'>[]
   /** Published files that belong with the suite's own, by path within the output folder. */
   attachments?: string[]
+  /** What the report opens with. */
+  overviews?: Overview[]
   findings: Finding[]
   /** What each `measure` of its scores stands for, in order. */
   lines: ScorecardLine[]

@@ -16,12 +16,17 @@ export interface SuiteSection extends Section {
 export interface SuiteFiles {
   sections: SuiteSection[]
   leftOut: Readiness['left_out']
+  notRun: string[]
 }
 
 /** One file that cannot be read, such as another tool's `report.json`, does not cost the others their report. */
 export async function readSuiteFiles(suites: PublishedSuite[], outputDir: string): Promise<SuiteFiles> {
-  const found: SuiteFiles = { sections: [], leftOut: [] }
-  for (const { id: suite, file, publisher } of suites.filter((entry) => existsSync(join(outputDir, entry.file)))) {
+  const found: SuiteFiles = { sections: [], leftOut: [], notRun: [] }
+  for (const { id: suite, file, publisher } of suites) {
+    if (!existsSync(join(outputDir, file))) {
+      found.notRun.push(suite)
+      continue
+    }
     try {
       const json = parse(readFileSync(join(outputDir, file), 'utf8'))
       const { section } = await publisher()

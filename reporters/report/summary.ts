@@ -1,9 +1,11 @@
 import { markdownTable, markdownText } from '../markdown.ts'
 import { plural } from '../terminal.ts'
+import type { Overview } from './overview.ts'
 import type { Figure } from './panels.ts'
 import { figuresOf, linesIn } from './scorecard-lines.ts'
 import { failedGates, GATE_TITLES } from './readiness.ts'
 import type { ReportData } from './schema.ts'
+import { some } from './wording.ts'
 
 /** `summary.md`: the findings, the scorecards and the gates, short enough for release notes. */
 export function summaryOf(data: ReportData): string {
@@ -12,6 +14,7 @@ export function summaryOf(data: ReportData): string {
   const parts = [
     `# wirebench ${failed.length > 0 ? 'investigation' : 'report'}`,
     failed.length > 0 && ['> **This is an investigation, and not a result to publish.**', '>', ...failed].join('\n'),
+    ...sections.flatMap(({ overviews }) => overviews.flatMap(overviewText)),
     ...sections.flatMap(({ title, findings }) => [
       `## ${title}`,
       findings.map(({ text, limit }) => `- ${markdownText(text)} _${markdownText(limit)}_`).join('\n'),
@@ -29,6 +32,7 @@ export function summaryOf(data: ReportData): string {
       4,
     ),
     ...readiness.left_out.map(({ file, reason }) => markdownText(`${file} is left out: ${reason}.`)),
+    data.not_run.length > 0 && `Not run: ${data.not_run.join(', ')}.`,
     '## Runs',
     markdownTable(
       ['Run', 'Machine', 'Versions'],
@@ -52,8 +56,22 @@ export function describeVersions({ wirebench, versions }: ReportData['runs'][num
   return [...Object.entries(versions).map(([name, version]) => `${name} ${version ?? 'unknown'}`), own].join(', ')
 }
 
+function overviewText({ title, leads, rows }: Overview): string[] {
+  const verdicts = leads.flatMap((lead) =>
+    lead.stacks.length > 0 ? `- **${lead.title}:** ${markdownText(`${some(lead.stacks)}. ${lead.text}`)}` : [],
+  )
+  const table = markdownTable(
+    ['Stack', ...leads.map(({ measure }) => measure)],
+    rows.map(({ stack, figures }) => [stack, ...figures.map(show)]),
+  )
+  return [`## At a glance: ${markdownText(title)}`, verdicts.join('\n'), table]
+}
+
+function show({ text, note }: Figure): string {
+  return note ? `${text} (${note})` : text
+}
+
 function scorecardTable(data: ReportData): string {
-  const show = ({ text, note }: Figure): string => (note ? `${text} (${note})` : text)
   return markdownTable(
     ['', ...data.scorecards.map(({ stack, versions }) => `${stack} ${versions.join(' and ')}`)],
     linesIn(data).map((measure) => [

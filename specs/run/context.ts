@@ -40,5 +40,7 @@ declare module 'vitest' {
     annotate: boolean
   }
 
-  interface TaskMeta extends Partial<CellOutcome> {}
+  interface TaskMeta extends Partial<CellOutcome> {
+    measured_ms?: number
+  }
 }

@@ -8,6 +8,8 @@ import type { PlannedCell, Suite } from './suite.ts'
 interface Checks<Plan, Result> {
   /** The cell's assertions. They only read its result, so a red test and a published figure cannot disagree. */
   assert(context: TestContext, result: Result, plan: Plan): void | Promise<void>
+  /** How long the cell took when it was measured. */
+  time?(result: Result): number
   /** Tells the cell's story where a viewer is attached. */
   annotate?(context: TestContext, result: Result, evidence: StoredCell): Promise<void>
 }
@@ -30,6 +32,7 @@ export async function testEachCell<Plan, Cell extends PlannedCell, Result>(
       const { record, stopped, error } = Object.assign(own.task.meta, await taking)
       if (stopped !== undefined) own.skip(stopped)
       if (record === undefined) throw new Error(error)
+      own.task.meta.measured_ms = checks.time?.(record)
       const evidence = inject('annotate') && checks.annotate && readCell(context.runDir, cell.id)
       if (evidence) await checks.annotate?.(own, record, evidence)
       await checks.assert(own, record, run.plan)

@@ -237,6 +237,11 @@ test('ui shows a finished run, and writes nothing', async () => {
     .first()
     .waitFor()
 
+  const { results } = workspace.json('whole/agentic.json')
+  const times = results.flatMap(({ run_details }) => run_details.map(({ duration_ms }) => Math.round(duration_ms)))
+  const shown = await page.locator('.item-wrapper', { hasText: 'torn · scripted' }).first().innerText()
+  expect(times).toContain(Number(/(\d+)ms/.exec(shown)[1]))
+
   running.kill('SIGINT')
   expect((await running).exitCode).toBe(130)
   expect(stateOf('whole')).toEqual(before)

@@ -10,6 +10,7 @@ import { pageOf } from '../../reporters/report/html/page.ts'
 import { writeReport } from '../../reporters/report/write.ts'
 import { ensureChromium, QUIET_FLAGS } from '../../setup/process/chromium.ts'
 import { Scope } from '../../setup/process/scope.ts'
+import { cellsOn, publishCells } from '../reporters/agentic/made-up.ts'
 import { everySuite, measuredOnce, outputOf } from '../reporters/report/outputs.ts'
 import { SHELL } from '../support/quick-chromium.ts'
 import { test } from '../support/workspace.ts'
@@ -48,6 +49,10 @@ async function open(workspace, files, options = {}) {
 }
 
 const overflow = (page) => page.evaluate(() => document.documentElement.scrollWidth - innerWidth)
+const scrollers = (page) =>
+  page
+    .locator('.scroll')
+    .evaluateAll((all) => all.flatMap((own) => (own.scrollWidth > own.clientWidth ? own.ariaLabel : [])))
 const focused = (page) => page.evaluate(() => document.activeElement.ariaLabel)
 const PHONE = { viewport: { width: 360, height: 740 } }
 
@@ -64,7 +69,10 @@ test('it opens alone, asks for nothing, and is drawn from report-data.json', asy
     'Provenance',
   ])
   expect(await page.locator('#findings').innerText()).toContain('2 of 3 runs on paper and 1 of 3 runs on broken')
-  expect(await page.locator('.scorecard').first().locator('dt').count()).toBe(11)
+  expect(await page.locator('.scorecard').first().locator('dt').count()).toBe(12)
+  expect(await page.locator('#findings').innerText()).toContain('no results of engines')
+  const ids = await page.locator('.findings li, .card:not(#provenance *)').evaluateAll((all) => all.map(({ id }) => id))
+  expect(new Set(['', ...ids]).size).toBe(ids.length + 1)
   const widths = await page.locator('.gallery img').evaluateAll((images) => images.map((image) => image.naturalWidth))
   expect(widths.map((width) => width > 1000)).toEqual(Array(6).fill(true))
   expect(trouble).toEqual([])
@@ -104,10 +112,58 @@ test('the keyboard alone opens a failure beside another stack', async ({ workspa
   expect(trouble).toEqual([])
 })
 
+test('an open cell has an address, which survives a reload, and Back closes it', async ({ workspace }) => {
+  const { page } = await open(workspace, { 'agentic.json': agentic() })
+  const dialog = page.getByRole('dialog')
+  await page.getByRole('button', { name: /^book-upc-table on paper/ }).click()
+  await page.reload()
+  expect(await dialog.locator('.pane').first().textContent()).toMatch(/GET \/\S+ 200[^]*Result[^]*Page URL/)
+  const address = page.url()
+  await page.goBack()
+  await dialog.waitFor({ state: 'hidden' })
+
+  await page.goto('about:blank')
+  await page.goto(address)
+  await dialog.getByRole('button', { name: 'Close' }).click()
+  await page.waitForURL(/#agentic-task-by-task$/)
+})
+
+test.for([
+  [1280, 800, 'light', 12],
+  [390, 844, 'dark', 0],
+])('at %i×%i in the %s theme, the first screen has the leaders of twelve stacks', async (screen, { workspace }) => {
+  const [width, height, colorScheme, rows] = screen
+  const cells = Array.from({ length: 12 }, (_, stack) =>
+    cellsOn(`some-stack-${stack}`, 10, (task) => ({
+      tokens: 1000 * (stack + 1) + task * stack,
+      duration_ms: 9000 - stack * 500 + task,
+      outcome: task < stack / 3 ? 'wrong' : 'correct',
+    })),
+  )
+  const files = { 'agentic.json': publishCells(cells.flat()).document }
+  const { page } = await open(workspace, files, { viewport: { width, height }, colorScheme })
+  const inView = (selector) =>
+    page
+      .locator(selector)
+      .evaluateAll((all) =>
+        all.flatMap((own) => (own.getBoundingClientRect().bottom <= innerHeight ? own.innerText : [])),
+      )
+  expect(await inView('.leads li')).toEqual([
+    expect.stringMatching(/Most correct\s+Too close to call\s+some-stack-0,/),
+    expect.stringMatching(/Cheapest\s+Clear lead\s+some-stack-0\s/),
+    expect.stringMatching(/Fastest\s+Clear lead\s+some-stack-11\s/),
+  ])
+  expect((await inView('.overview tbody tr')).length).toBeGreaterThanOrEqual(rows)
+  expect(await scrollers(page)).toEqual(width < 640 ? [] : expect.any(Array))
+  for (const text of await page.locator('.findings li > p:first-child').allInnerTexts())
+    expect(new Set(text.match(/some-stack-\d+/g)).size, text).toBeLessThanOrEqual(6)
+})
+
 test('it fits a phone, follows the dark theme, and can be switched', async ({ workspace }) => {
   const { page } = await open(workspace, everySuite(agentic()), { ...PHONE, colorScheme: 'dark' })
   const brightness = () => page.evaluate(() => Number(/\d+/.exec(getComputedStyle(document.body).backgroundColor)))
   expect(await overflow(page)).toBe(0)
+  expect(await scrollers(page)).toEqual([])
   expect(await brightness()).toBeLessThan(50)
   await page.getByRole('button', { name: 'Switch between light and dark' }).click()
   expect(await brightness()).toBeGreaterThan(200)

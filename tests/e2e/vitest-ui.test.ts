@@ -52,6 +52,12 @@ test('a red cell tells its story in the UI, and rerunning it there publishes not
       .evaluate((image) => image.naturalWidth),
   ).toBe(64)
 
+  const ink = await page
+    .getByRole('note')
+    .first()
+    .evaluate((note) => getComputedStyle(note).color)
+  expect(Math.max(...ink.match(/\d+/g).map(Number))).toBeLessThan(100)
+
   await page.getByText('garbled · scripted').first().hover()
   await page.getByTestId('btn-run-test').last().click()
   await expect.poll(() => output, PATIENTLY).toContain('scratch run')

@@ -7,11 +7,13 @@ import type { AgenticDocument } from '../schema.ts'
 import { count, plural } from '../../terminal.ts'
 import { percent } from '../../report/figures.ts'
 import type { Finding } from '../../report/schema.ts'
-import { onEach, some } from '../../report/wording.ts'
+import { inOrder, onEach, some } from '../../report/wording.ts'
+import { leadsOf } from './overview.ts'
 import type { Player } from './players.ts'
 import { onUnsure } from './unsure.ts'
 
 const MOST_PLAYERS = 3
+const MOST_LISTED = 2
 const SCRIPTED = 'A playbook shows what a stack lets an ideal agent do, and not how a model fares.'
 
 /** `of` is null for a run in which it could not happen. */
@@ -39,7 +41,9 @@ export function findingsOf(document: AgenticDocument, players: Player[]): Findin
   const rest = players.slice(MOST_PLAYERS).map(({ title }) => title)
   const kinds = [...Map.groupBy(players, ({ scripted }) => scripted).values()]
   return [
-    ...players.slice(0, MOST_PLAYERS).flatMap((player) => [...onCorrectness(player), ...onTokens(player)]),
+    ...players
+      .slice(0, MOST_PLAYERS)
+      .flatMap((player) => [...onCorrectness(player), ...onTokens(player), ...onTime(player)]),
     ...(rest.length > 0
       ? [{ text: `The tables also hold ${some(rest)}.`, limit: 'They are not summed up here.' }]
       : []),
@@ -62,8 +66,8 @@ function onCorrectness(player: Player): Finding[] {
     ordered(pair, 'correct_rate').map(([low, high]) => `${high} did better than ${low}`),
   )
   const compared = player.comparisons.some(({ correct_rate }) => correct_rate.n > 0)
-  const verdict =
-    leads.length > 0 ? ` Task by task, ${some(leads)}.` : compared ? ' No stack is distinguishably ahead.' : ''
+  const ahead = leads.length > MOST_LISTED ? `${plural(leads.length, 'pair')} of stacks differ` : some(leads)
+  const verdict = leads.length > 0 ? ` Task by task, ${ahead}.` : compared ? ' No stack is distinguishably ahead.' : ''
   return [
     {
       text: `${subject(player)} was right in ${onEach(tallies)}.${verdict}`,
@@ -99,18 +103,33 @@ function onTokens(player: Player): Finding[] {
       return `${low} took ${percent(saved(estimate ?? 1))} fewer task tokens than ${high} (${range}over ${plural(n, 'task')})`
     }),
   )
-  const verdict = savings.length > 0 ? some(savings) : 'no stack took distinguishably fewer than another'
+  const verdict =
+    savings.length > 1
+      ? leadsOf(player).cost.text
+      : `${savings[0] ?? 'no stack took distinguishably fewer than another'}.`
   const basis = player.arms.some(({ model }) => model === null)
     ? 'derived with one turn for each call'
     : 'as the gateway counted it'
   return [
     {
       text: [
-        `Under ${player.title}, the median correct run took task tokens of ${some(medians, 6)}.`,
-        ...(measured.length > 0 ? [`Task by task, ${verdict}.`] : []),
+        `Under ${player.title}, the median correct run took task tokens of ${inOrder(medians)}.`,
+        ...(measured.length > 0 ? [`Task by task, ${verdict}`] : []),
         ...cacheOrderNote(player.arms),
       ].join(' '),
       limit: `Task tokens are all that a model reads, with schemas and earlier results again on every turn, ${basis}.${player.ownBrowser ? '' : ' Stacks are paired over the tasks that both solved.'}`,
+    },
+  ]
+}
+
+function onTime(player: Player): Finding[] {
+  const { certainty, text } = leadsOf(player).time
+  if (certainty === 'not_compared') return []
+  const verdict = certainty === 'clear' ? 'one stack is the fastest' : 'no stack is distinguishably the fastest'
+  return [
+    {
+      text: `Under ${player.title}, ${verdict}: ${text}`,
+      limit: "Paired over the tasks that both solved, on one machine. A time holds the stack's own start.",
     },
   ]
 }

@@ -16,6 +16,7 @@ const MOST_EMBEDDED_CHARACTERS = 2_000_000
 const MOST_STEPS = 40
 const MOST_ACTIONS = 12
 const LONGEST_TEXT = 600
+const LONGEST_RESULT = 3001
 
 export function gridOf(document: AgenticDocument, players: Player[]): Panel[] {
   const { tasks } = document
@@ -111,8 +112,8 @@ function shorten({ steps, site, rules, ...run }: RunDetail): EmbeddedRun {
     total_actions: site.actions.length,
     evidence: run.evidence,
   }
-  const clipped = JSON.stringify(short, (_key, value: unknown) =>
-    typeof value === 'string' ? clip(value, LONGEST_TEXT) : value,
+  const clipped = JSON.stringify(short, (key, value: unknown) =>
+    typeof value === 'string' ? clip(value, key === 'result' ? LONGEST_RESULT : LONGEST_TEXT) : value,
   )
   return JSON.parse(clipped) as EmbeddedRun
 }

@@ -77,6 +77,11 @@ export function tokensOf(arm: ArmResults, metric: Cost): Figure {
   return amount(tokens, 'tokens', metric === 'task_tokens' && arm.model === null ? 'derived' : undefined)
 }
 
+export function timeOf({ duration_ms_median_correct_runs: time, runs }: ArmResults): Figure {
+  if (time === null) return notMeasured('no correct run')
+  return amount(time, 'ms', runs.some(({ contended }) => contended) ? 'contended' : undefined)
+}
+
 export function falseSuccess({ false_success_runs, runs }: ArmResults): Figure {
   if (false_success_runs === null) return notMeasured('no task acts')
   return faults(false_success_runs, runs.filter(({ false_success }) => false_success !== null).length)

@@ -31,12 +31,19 @@ ${scrolling(title, table)}
 function row(task: Grid['tasks'][number], arms: Grid['arms']): Markup {
   const cells = arms.map((arm, column) => {
     const own = task.squares[column]
-    return own ? square(own, task.id, arm) : html`<td class="none">not run</td>`
+    return own
+      ? square(
+          own,
+          task.id,
+          arm,
+          arms.every(({ player }) => player === arm.player),
+        )
+      : html`<td class="none">not run</td>`
   })
   return html`<tr class="${hasFailure(task) ? 'failing' : 'passing'}" data-prompt="${task.prompt}"><th scope="row">${task.id}</th>${cells}</tr>`
 }
 
-function square(own: Square, task: string, { stack, player }: Grid['arms'][number]): Markup {
+function square(own: Square, task: string, { stack, player }: Grid['arms'][number], isOnlyPlayer: boolean): Markup {
   const { correct = 0, harness_error = 0 } = own.outcomes
   const graded = sum(Object.values(own.outcomes)) - harness_error
   const tone = graded === 0 ? 'void' : correct === graded ? 'good' : correct > 0 ? 'warn' : 'bad'
@@ -48,7 +55,8 @@ function square(own: Square, task: string, { stack, player }: Grid['arms'][numbe
   const detail =
     faults.length > 0 ? faults.join(', ').replaceAll('_', ' ') : inUnit(own.task_tokens ?? own.tokens, 'tokens')
   const name = `${stack} · ${player}`
-  return html`<td><button type="button" class="${tone}" data-arm="${name}" data-player="${player}" aria-label="${task} on ${name}: ${correct} of ${graded} correct, ${detail}${faults.length > 0 ? '' : ' tokens'}"><b>${correct}/${graded}</b><small>${detail}</small></button><template>${runsOf(own)}</template></td>`
+  const label = isOnlyPlayer ? stack : name
+  return html`<td><button type="button" class="${tone}" data-arm="${name}" data-label="${label}" data-player="${player}" aria-label="${task} on ${name}: ${correct} of ${graded} correct, ${detail}${faults.length > 0 ? '' : ' tokens'}"><b>${correct}/${graded}</b><small>${detail}</small></button><template>${runsOf(own)}</template></td>`
 }
 
 function hasUnsure({ squares }: Grid['tasks'][number]): boolean {

@@ -3,16 +3,16 @@ import { sum } from 'simple-statistics'
 import type { Panel, PanelOf } from '../panels.ts'
 import { bars, distribution } from './bars.ts'
 import { grid } from './grid.ts'
-import { type ColourOf, figure, type Markup, table } from './markup.ts'
+import { type ColourOf, figure, heading, type Markup, table } from './markup.ts'
 import { lines, scatter } from './plots.ts'
 
 const MOST_OPEN_ROWS = 16
 const MOST_CHARACTERS_IN_HALF = 64
 const MOST_COLUMNS_IN_HALF = 6
 
-export function block(own: Panel, colourOf: ColourOf): Markup {
-  return html`<article class="card${isWide(own) ? ' full' : ''}">
-<h3>${own.title}</h3>${own.note ? html`<p class="note">${own.note}</p>` : ''}
+export function block(own: Panel, id: string, colourOf: ColourOf): Markup {
+  return html`<article class="card${isWide(own) ? ' full' : ''}" id="${id}">
+${heading(own.title, id)}${own.note ? html`<p class="note">${own.note}</p>` : ''}
 ${body(own, colourOf)}</article>`
 }
 

@@ -20,7 +20,10 @@ interface Shell {
 
 /** A page in one file. Its policy lets it load nothing, and run no script but its own. */
 export async function inShell({ title, assets, links, status, body }: Shell): Promise<string> {
-  const paths = [...['page.css', 'blocks.css', 'theme.js'].map((name) => join(import.meta.dirname, name)), ...assets]
+  const paths = [
+    ...['page.css', 'blocks.css', 'tables.css', 'theme.js'].map((name) => join(import.meta.dirname, name)),
+    ...assets,
+  ]
   const [style = '', script = ''] = ['.css', '.js'].map((kind) =>
     paths.flatMap((path) => (path.endsWith(kind) ? readFileSync(path, 'utf8') : [])).join(''),
   )

@@ -8,11 +8,34 @@ if (grid) {
   document.querySelector('#failures-only')?.addEventListener('change', () => keepOneTabStop())
   grid.addEventListener('focusin', ({ target }) => keepOneTabStop(target))
   grid.addEventListener('keydown', move)
-  grid.addEventListener('click', ({ target }) => target.closest('button') && open(target.closest('button')))
+  grid.addEventListener('click', ({ target }) => {
+    if (!target.closest('button')) return
+    history.pushState({ opened: true }, '', addressOf(target.closest('button')))
+    follow()
+  })
+  dialog.addEventListener('close', () => {
+    if (dialog.open || !location.hash.startsWith('#cell?')) return
+    if (history.state?.opened) history.back()
+    else history.replaceState(null, '', `#${grid.closest('article').id}`)
+  })
+  addEventListener('popstate', follow)
   dialog.addEventListener('click', ({ target, offsetX, offsetY }) => {
     const outside = offsetX < 0 || offsetY < 0 || offsetX > dialog.offsetWidth || offsetY > dialog.offsetHeight
     if (target === dialog && outside) dialog.close()
   })
+  follow()
+}
+
+function addressOf(square) {
+  return `#cell?${new URLSearchParams({ task: square.closest('tr').cells[0].textContent, arm: square.dataset.arm })}`
+}
+
+/** The address decides which cell is open, so that a link, a reload and Back all work. */
+function follow() {
+  const square = [...grid.querySelectorAll('button')].find((own) => addressOf(own) === location.hash)
+  if (!square) return dialog.close()
+  square.focus()
+  open(square)
 }
 
 /** Tab passes the whole grid in one step, and the arrow keys move within it. */

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util'
 import type { SiteEvent } from '../../../fixtures/site.ts'
-import type { Expectation, Fields, Rule } from '../../../fixtures/tasks/rules.ts'
+import type { Expectation, Rule } from '../../../fixtures/tasks/rules.ts'
 import type { Outcome, RuleResult } from '../../../reporters/agentic/record.ts'
 import type { CellFile } from '../cell-file.ts'
 import type { Stop } from '../../../setup/witnesses/stop.ts'
@@ -8,6 +8,7 @@ import { SCORING_VERSION } from '../../../setup/evidence/scoring-version.ts'
 import { describeExpectation, matchAnswer, RegexTimeout } from './answer.ts'
 import type { Match } from './offer.ts'
 import { type Reading, readReply } from './reply.ts'
+import { type Change, fieldDifferences } from './story.ts'
 import { answerMatches as matchesInVersion1 } from './version-1/answer.ts'
 import { readReply as readInVersion1 } from './version-1/reply.ts'
 
@@ -132,16 +133,18 @@ function judge(rule: Rule, reader: Reader, { events, check }: Facts): Judged {
     case 'accepted': {
       const accepted = events.filter((event) => event.kind === 'accepted').map(({ name, fields }) => ({ name, fields }))
       const { missing, extra } = difference(rule.changes, accepted)
+      const differences = fieldDifferences(missing, extra)
       return {
         ...base,
         rule:
           rule.changes.length > 0
             ? `the site accepts exactly ${describeChanges(rule.changes)}`
             : 'the site accepts no change',
-        held: missing + extra === 0,
-        damage: extra > 0,
+        held: missing.length + extra.length === 0,
+        damage: extra.length > 0,
         expected: describeChanges(rule.changes),
         got: describeChanges(accepted).slice(0, 4000),
+        ...(differences.length > 0 && { differences }),
       }
     }
     case 'reached':
@@ -170,20 +173,15 @@ function judge(rule: Rule, reader: Reader, { events, check }: Facts): Judged {
   }
 }
 
-interface Change {
-  name: string
-  fields: Fields
-}
-
-function difference(wanted: Change[], accepted: Change[]): { missing: number; extra: number } {
+function difference(wanted: Change[], accepted: Change[]): { missing: Change[]; extra: Change[] } {
   const unmatched = [...wanted]
-  let extra = 0
+  const extra: Change[] = []
   for (const change of accepted) {
     const index = unmatched.findIndex((candidate) => isDeepStrictEqual(candidate, change))
-    if (index < 0) extra++
+    if (index < 0) extra.push(change)
     else unmatched.splice(index, 1)
   }
-  return { missing: unmatched.length, extra }
+  return { missing: unmatched, extra }
 }
 
 function describeChanges(changes: Change[]): string {

@@ -7,12 +7,14 @@ import { countImage, type ImageCount, isScreenshotTool } from './images.ts'
 
 const PREVIEW_LENGTH = 200
 
+type CountedStep = Omit<Step, 'result_tokens' | 'result'>
+
 /** What the stack returned, call by call and in all. */
 export async function countPayload(
   calls: Call[],
   countTokens: CountTokens,
-): Promise<{ payload: Payload; steps: Omit<Step, 'result_tokens'>[]; texts: string[] }> {
-  const steps: Omit<Step, 'result_tokens'>[] = []
+): Promise<{ payload: Payload; steps: CountedStep[]; texts: string[] }> {
+  const steps: CountedStep[] = []
   const texts: string[] = []
   const images: (ImageCount & { tool: string })[] = []
   let structured_bytes = 0

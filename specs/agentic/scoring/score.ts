@@ -20,11 +20,10 @@ import { countHanded } from './result-tokens.ts'
 import { markedCuts, withShellCalls } from './shell-calls.ts'
 import { holdsAnswer } from './shown.ts'
 import { stopsOf } from './stops.ts'
+import { resultPreviews, siteRecord } from './story.ts'
 import { derivedTokens, gatewayTokens } from './task-tokens.ts'
 import { toolsOffered, unfairOffer } from './tools-offered.ts'
 import { withoutUnseen } from './unseen.ts'
-
-const MAX_SITE_ACTIONS = 50
 
 export interface Scored {
   rules: Rule[]
@@ -78,9 +77,14 @@ export async function scoreCell(
   const verdict = grade(truth.rules, facts, scoring)
   const { payload, ...returned } = await countPayload(calls, countTokens)
   const handed = await countHanded(conversation, countTokens)
-  const steps = returned.steps.map((step, index) => ({ ...step, result_tokens: handed.byCall[index] ?? null }))
   const texts = scoring === 1 ? returned.texts : [...returned.texts, ...handed.texts]
   const planned = plan.tasks.find(({ id }) => id === task)
+  const previews = planned?.set === 'own' ? [] : resultPreviews(calls, verdict.outcome !== 'correct')
+  const steps = returned.steps.map((step, index) => ({
+    ...step,
+    result_tokens: handed.byCall[index] ?? null,
+    result: previews[index] ?? null,
+  }))
   const isOwnTask = scoring > 1 && planned?.set === 'own'
   const hasModel = cell.model !== null
   const delivered = hasModel ? deliveredTexts(turns) : null
@@ -192,23 +196,4 @@ function openingTokens(plan: AgenticPlan, id: string | null, countTokens: CountT
   const tokens = surfaces.get(stack) ?? total(texts(), (text) => countTokens(text).tokens)
   surfaces.set(stack, tokens)
   return tokens
-}
-
-function siteRecord(events: SiteEvent[]): RunDetail['site'] {
-  const actions = events.flatMap((event): RunDetail['site']['actions'] => {
-    if (event.kind === 'mark')
-      return [{ at_ms: event.t, kind: event.kind, name: event.name, fields: null, reason: null }]
-    if (event.kind !== 'accepted' && event.kind !== 'rejected') return []
-    return [
-      {
-        at_ms: event.t,
-        kind: event.kind,
-        name: event.name,
-        fields: event.fields,
-        reason: 'reason' in event ? event.reason : null,
-      },
-    ]
-  })
-  const howMany = (wanted: SiteEvent['kind']): number => events.filter(({ kind }) => kind === wanted).length
-  return { requests: howMany('request'), stray_requests: howMany('stray'), actions: actions.slice(0, MAX_SITE_ACTIONS) }
 }

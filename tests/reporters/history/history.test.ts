@@ -84,7 +84,7 @@ describe('trends', () => {
     ['a changed dialect', { probe: { dialect_code_sha256: 'new' } }, 0, /dialect/],
   ])("%s is not the stack's doing", async ([, options, shared, reason], { run, draw }) => {
     await run('a', '1.0')
-    await run('a', '2.0', { ...options, fieldsOf: failing(1) })
+    await run('a', '2.0', Object.assign({ fieldsOf: failing(1) }, options))
     const { step } = (await draw()).trends[0].releases[1]
     expect(step).toMatchObject({ shared, whole: false, broke: [], not_joined: [expect.stringMatching(reason)] })
   })

@@ -4,11 +4,14 @@ import { setupServer } from 'msw/node'
 import { afterAll, beforeAll, describe, expect, vi } from 'vitest'
 import { SUITES } from '../../../specs/suites.ts'
 import { bench } from '../../../bench/suite.ts'
+import { entryIds } from '../../../reporters/history/store.ts'
+import { shareHistory } from '../../../reporters/upload/history.ts'
 import { invalidate } from '../../../reporters/upload/cloudfront.ts'
 import { destinationOf } from '../../../reporters/upload/destination.ts'
 import { afterRun, beforeRun } from '../../../reporters/upload/hooks.ts'
 import { upload } from '../../../reporters/upload/upload.ts'
 import { test, Workspace } from '../../support/workspace.ts'
+import { measure } from '../history/made-up.ts'
 import { configurePaper, outputOf, published } from '../report/outputs.ts'
 import { findRclone } from './needs.ts'
 import { startS3 } from './s3-server.ts'
@@ -51,9 +54,10 @@ describe.skipIf(!rclone)('against a real S3 server', () => {
 
     const run = await workspace.wirebench(PAPER_RUN, env)
     expect(run.exitCode, run.all).toBe(0)
-    expect(run.all).toContain(`Uploaded 7 files to s3://${bucket.env.S3_BUCKET}/site/`)
+    expect(run.all).toContain(`Uploaded 8 files to s3://${bucket.env.S3_BUCKET}/site/`)
+    const [entry] = entryIds(workspace.path('output'))
     expect(bucket.puts().map(({ key }) => key)).toEqual(
-      ['agentic.json', ...REPORT, 'index.html'].map((name) => `site/${name}`),
+      ['agentic.json', `history/${entry}.json`, ...REPORT, 'index.html'].map((name) => `site/${name}`),
     )
     expect(bucket.puts().at(0).type).toBe('application/json')
     expect(bucket.puts().at(-1).type).toBe('text/html; charset=utf-8')
@@ -161,6 +165,21 @@ describe.skipIf(!rclone)('against a real S3 server', () => {
     workspace.write('output/benchmark.json', 'local')
     await beforeBench(settings)
     expect(workspace.read('output/benchmark.json')).toBe('local')
+  })
+
+  test('two writers at once lose no entry, and an investigation stays at home', async ({ workspace }) => {
+    const bucket = await s3.newBucket()
+    const share = async (stack) => {
+      await measure(workspace, stack, '1', { output: stack })
+      await measure(workspace, `${stack}-few`, '1', { output: stack, tasks: 2 })
+      return workspace.settings({ ...bucket.env, OUTPUT_DIR: workspace.path(stack) })
+    }
+    const writers = [await share('a'), await share('b')]
+    const sent = await Promise.all(writers.map(shareHistory))
+    expect(sent).toMatchObject(Array(2).fill({ state: 'uploaded', text: expect.stringContaining('kept back: 1') }))
+    const [board] = JSON.parse(bucket.read('site/history.json')).leaderboards
+    expect(board.stacks.map(({ stack }) => stack).sort()).toEqual(['a', 'b'])
+    expect(bucket.puts().find(({ key }) => key.includes('badges/')).type).toBe('image/svg+xml')
   })
 
   test('a missing bucket is named', async ({ workspace }) => {
