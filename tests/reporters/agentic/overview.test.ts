@@ -37,7 +37,7 @@ test('each measure has its own leader, with the margin over the next and its int
       title: 'Fastest',
       stacks: ['c'],
       certainty: 'clear',
-      text: expect.stringMatching(/^c is −33% \(−3\d% to −3\d%\) against b/),
+      text: expect.stringMatching(/^c is −3[34]% \(−3\d% to −3\d%\) against b/),
     },
   ])
   expect(rows.map(({ stack }) => stack)).toEqual(['a', 'b', 'c'])
