@@ -10,6 +10,7 @@ import type { Comparison } from './comparisons.ts'
 import { contextCutNote } from './context-cut.ts'
 import { chanceNotes } from './headline.ts'
 import { wasNotLearned } from './not-learned.ts'
+import { ownFailures } from './own-failures.ts'
 import { COMPARED, type Compared, shownQuantities } from './pairing.ts'
 import { playerTitle, stackTitle } from './rows.ts'
 import type { AgenticDocument } from './schema.ts'
@@ -61,6 +62,7 @@ export function agenticTable(document: AgenticDocument): string {
     remarks.join('\n'),
     ...projectionTable(document),
     ...failuresOf(document),
+    ...ownFailures(document),
     ...unsureOf(document),
   ].join('\n\n')
 }

@@ -66,7 +66,7 @@ function withoutSlashes(regex: string): string {
   return regex
 }
 
-function regexProblem(regex: string): string | undefined {
+export function regexProblem(regex: string): string | undefined {
   try {
     RegExp(regex, 'i')
   } catch (error) {

@@ -3,11 +3,12 @@ import { answer, type Rule } from '../../fixtures/tasks/rules.ts'
 import type { Task } from '../../fixtures/tasks/task.ts'
 import { readInputFile } from '../base/input-file.ts'
 import type { Settings } from './load.ts'
-import { SHORTEST_SECRET } from '../base/secrets.ts'
 import type { TaskEntry } from './task-entry.ts'
 import type { PlacedTask } from './tasks-file.ts'
 import { UsageError } from '../base/usage-error.ts'
-import { expand, type Reference, referencesIn } from '../base/variables.ts'
+import { expand } from '../base/variables.ts'
+import { secretReferences, urlReferences } from './task-variables.ts'
+import { hooksOf } from './written-hooks.ts'
 
 export const OWN_SET = 'own'
 
@@ -39,71 +40,23 @@ async function fromFile({ tasksFile, cwd }: Settings): Promise<PlacedTask[]> {
 }
 
 function taskOf(placed: PlacedTask, settings: Settings): Task {
-  const { id, prompt, url, expect, reset, check, playbook } = placed.entry
-  const references = [...inPrompt(placed, settings), ...inUrl(placed, settings)]
+  const { id, prompt, url, expect, check } = placed.entry
+  const references = [...secretReferences(prompt, placed, 'prompt', settings), ...urlReferences(placed, settings)]
+  const { playbook, ...hooks } = hooksOf(placed, url ? expand(url, references) : undefined, settings)
   const placeholders = Object.fromEntries(references.map(({ placeholder, value }) => [placeholder, value]))
   const rules: Rule[] = [...(expect ? [answer(expect)] : []), ...(check ? [{ kind: 'check' as const }] : [])]
   return {
     id,
     set: OWN_SET,
     shape: shapeOf(placed.entry),
-    acts: check !== undefined,
+    acts: typeof check === 'object' ? !check.unchanged : check !== undefined,
     question: () => ({ url: url || null, goal: prompt, playbook, placeholders }),
     world: () => ({ rules }),
-    reset,
-    check,
+    ...hooks,
   }
 }
 
 function shapeOf({ expect = { unavailable: true }, check }: TaskEntry): string {
   if (check) return OWN_SHAPES.checked
   return 'contains_all' in expect || 'contains_any' in expect ? OWN_SHAPES.weak : OWN_SHAPES.answerOnly
-}
-
-/** A variable in a prompt is always a secret. A task's id and expected answer are published, so neither can hold one. */
-function inPrompt({ entry, where }: PlacedTask, settings: Settings): Reference[] {
-  const { secrets } = settings
-  const references = filledReferences(entry.prompt, settings, where('prompt'))
-  for (const [url] of expand(entry.prompt, references).matchAll(/https?:\/\/[^\s"'<>]*[^\s"'<>.,;:!?)]/g))
-    if (URL.canParse(url)) secrets.addFromUrl(url)
-  for (const { name, value } of references.filter(({ isSet }) => isSet)) {
-    const graded = [entry.id, ...Object.values(entry.expect ?? {})].join('\n')
-    const problem =
-      value.length < SHORTEST_SECRET
-        ? `has fewer than ${SHORTEST_SECRET} characters, which is too short to redact`
-        : graded.toLowerCase().includes(value.toLowerCase()) &&
-          "is a secret, and is also in the task's id or expected answer, which are published"
-    if (problem) {
-      throw new UsageError(
-        `${where('prompt')}: the value of ${name} ${problem}. If it is no secret, write it in the prompt.`,
-      )
-    }
-    secrets.add(value)
-  }
-  return references
-}
-
-/** A variable in a URL is mostly a host or a port, and so is a secret only if it looks like one. */
-function inUrl({ entry: { url }, where }: PlacedTask, settings: Settings): Reference[] {
-  if (!url) return []
-  const { secrets } = settings
-  const references = filledReferences(url, settings, where('url'))
-  const address = expand(url, references)
-  if (!/^https?:$/.test(URL.parse(address)?.protocol ?? '')) {
-    throw new UsageError(`${where('url')}: is "${url}": expected a URL that starts with http:// or https://.`)
-  }
-  secrets.addNamed(Object.fromEntries(references.map(({ name, value }) => [name, value])))
-  secrets.addFromUrl(address)
-  return references
-}
-
-/** A gap in a task would be counted against the agent. */
-function filledReferences(text: string, { variables, blankVariables }: Settings, where: string): Reference[] {
-  if (!text.includes('{')) return []
-  const references = referencesIn(text, { ...blankVariables, ...variables }, where)
-  const name = references.find(({ isBlank }) => isBlank)?.name
-  if (!name) return references
-  throw new UsageError(
-    `${where} needs the variable ${name}, which is set but empty. Give it a value, or write \${${name}:-} if it may be empty.`,
-  )
 }

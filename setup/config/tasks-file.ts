@@ -1,8 +1,8 @@
 import { z } from 'zod'
 import { idSchema } from './stack-entry.ts'
 import { expectSchema, ONE_KIND } from './expectation.ts'
-import { fileTaskSchema, type TaskEntry } from './task-entry.ts'
-import { type Path, readWrittenData } from './written-data.ts'
+import { promptSchema, type TaskEntry, taskEntrySchema } from './task-entry.ts'
+import { type Path, readWrittenData, type WrittenData } from './written-data.ts'
 import { isJson, objectOf, stringOf } from '../base/loose-json.ts'
 import { UsageError } from '../base/usage-error.ts'
 import { warn } from '../base/warn.ts'
@@ -18,12 +18,12 @@ export interface PlacedTask {
 const substrings = z.array(z.string().min(1)).nullish()
 
 const hermesTaskSchema = z
-  .object({ prompt: fileTaskSchema.shape.prompt, oracle_all: substrings, oracle_any: substrings })
+  .object({ prompt: promptSchema, oracle_all: substrings, oracle_any: substrings })
   .refine((task) => task.oracle_all?.length || task.oracle_any?.length, 'expected oracle_all or oracle_any')
 
 /** Reads YAML or JSON: our own list of tasks, or Hermes's object keyed by task id. Either may stand under `tasks`. */
 export function parseTasks(text: string, file: string): PlacedTask[] {
-  const { data: whole, lineOf } = readWrittenData(text, file)
+  const { data: whole, lineOf, blanksIn } = readWrittenData(text, file)
   const { tasks: nested, ...beside } = objectOf(whole)
   const isNested = nested instanceof Object && !isHermesTask(nested)
   const data = isNested ? nested : whole
@@ -41,7 +41,7 @@ export function parseTasks(text: string, file: string): PlacedTask[] {
       else if (at.at(-1) === 'expect') problems.push(`${where(at)}: ${ONE_KIND}, and nothing beside it.`)
       else
         problems.push(
-          `${where([...at, ...issue.keys.slice(0, 1)])}: is unknown. A task has id, prompt, url and expect.`,
+          `${where([...at, ...issue.keys.slice(0, 1)])}: is unknown. A task has id, prompt, url, steps, expect, check and reset.`,
         )
     }
     if (problems.length >= MAX_PROBLEMS) throw new UsageError(problems.slice(0, MAX_PROBLEMS).join('\n'))
@@ -49,8 +49,8 @@ export function parseTasks(text: string, file: string): PlacedTask[] {
   }
   const ownTask = (task: unknown, path: Path): PlacedTask[] => {
     const entry = check(
-      fileTaskSchema,
-      withTypes(task, (rest) => where([...path, ...rest])),
+      taskEntrySchema,
+      withTypes(withBlanks(task, blanksIn), (rest) => where([...path, ...rest])),
       path,
     )
     return entry ? [{ entry, where: (field) => where([...path, field]) }] : []
@@ -77,6 +77,18 @@ export function parseTasks(text: string, file: string): PlacedTask[] {
 
 function isHermesTask(member: unknown): boolean {
   return Object.keys(objectOf(member)).some((key) => /^prompt$|^oracle_/.test(key))
+}
+
+/** In a step or a check, a field with no value says something, and to leave it out would change the task. */
+function withBlanks(task: unknown, blanksIn: WrittenData['blanksIn']): unknown {
+  const restored = (value: unknown): unknown => {
+    if (Array.isArray(value)) return value.map(restored)
+    if (!isJson(value)) return value
+    const given = Object.entries(value).map(([key, part]) => [key, restored(part)])
+    return Object.fromEntries([...given, ...blanksIn(value).map((key) => [key, null])])
+  }
+  if (!isJson(task) || !(task.steps ?? task.check)) return task
+  return { ...task, steps: restored(task.steps), check: restored(task.check) }
 }
 
 /** Gives the fields of `expect` that are not text their types back. */

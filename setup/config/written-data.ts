@@ -12,12 +12,14 @@ export interface WrittenData {
   data: unknown
   /** The file and the line of a field or, if it is missing, of the nearest thing around it. */
   lineOf(path: Path): string
+  /** The fields of a map that were left out. */
+  blanksIn(map: object): string[]
 }
 
 export function readWrittenData(text: string, file: string): WrittenData {
   const source = new Source(text, file)
   const data = read(source)
-  return { data, lineOf: (path) => source.at(source.offsetOf(data, path)) }
+  return { data, lineOf: (path) => source.at(source.offsetOf(data, path)), blanksIn: (map) => source.blanksIn(map) }
 }
 
 /** A file of either name may hold either form. If it is neither, its name says which error to give. */

@@ -57,6 +57,12 @@ export class Source {
     return map
   }
 
+  blanksIn(map: object): string[] {
+    return Array.from<unknown, string>(this.#offsets.get(map)?.keys() ?? [], String).filter(
+      (key) => !Object.hasOwn(map, key),
+    )
+  }
+
   offsetOf(data: unknown, [key, ...rest]: Path, around = 0): number {
     const offset: unknown = key === undefined ? undefined : Reflect.get(this.#offsets.get(data) ?? {}, key)
     return typeof offset === 'number' ? this.offsetOf(Reflect.get(Object(data), String(key)), rest, offset) : around

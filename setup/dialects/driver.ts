@@ -1,4 +1,4 @@
-import { FIELDS } from '../../fixtures/playbook/node.ts'
+import { CONTROLS, FIELDS, TICKED } from '../../fixtures/playbook/node.ts'
 import type { FormValues, Page, Target } from '../../fixtures/playbook/page.ts'
 import { onceShown } from '../../fixtures/playbook/patience.ts'
 import { Stuck } from '../../fixtures/playbook/stuck.ts'
@@ -11,6 +11,8 @@ import { ToolFailure, Unsupported } from './session.ts'
 
 /** For a stack that cannot wait by itself: about ten seconds in all. */
 const WAIT_PAUSES_MS = [250, 500, 750, 1000, 1000, 1500, 2000, 3000]
+
+const TYPED = FIELDS.filter((role) => !TICKED.includes(role))
 
 export interface DriverOptions {
   /** One call and one fresh look for each field, where otherwise a form is filled in one call. */
@@ -91,7 +93,7 @@ export class Driver implements Page {
   }
 
   async type(target: Target, text: string): Promise<void> {
-    this.#entered(await this.#verb('type')(await this.#locate(target), text))
+    this.#entered(await this.#verb('type')(await this.#locate(target, FIELDS), text))
   }
 
   async typeAtCaret(target: Target, text: string): Promise<void> {
@@ -149,12 +151,13 @@ export class Driver implements Page {
       ? values
       : Object.entries(values).map(([name, value]) => [{ role: FIELDS, name }, value] as const)
     const entries: FieldEntry[] = []
-    for (const [target, value] of pairs) {
-      const node = await this.#locate(target)
+    for (const [target, given] of pairs) {
+      const node = await this.#locate(target, FIELDS)
+      const value = TICKED.includes(node.role) ? tickOf(given, node) : TYPED.includes(node.role) ? String(given) : given
       const options = this.#references?.optionsOf(node) ?? []
       const isSelect = options.length > 0 || node.control === 'select' || node.role === 'listbox'
       const option = new View({ nodes: options }).seek({ name: String(value) })
-      entries.push({ node, value, isSelect, ...(option && { option }) })
+      entries.push({ node, value: option?.name ?? value, isSelect, ...(option && { option }) })
     }
     const references = this.#references
     const shown = await fill(entries).catch((error: unknown) => {
@@ -167,7 +170,8 @@ export class Driver implements Page {
     this.#references ??= references
   }
 
-  async #locate(target: Target): Promise<PageNode> {
+  async #locate(given: Target, role = CONTROLS): Promise<PageNode> {
+    const target = typeof given === 'string' ? { role, name: given } : given
     const node = (await this.#scrollTo(target)) ?? ('depth' in target ? target : await this.#find(target))
     // Some stacks give plain text no reference of its own.
     const handle = node.ref || node.role !== 'text' ? node : this.#references?.parentOf(node)
@@ -176,7 +180,7 @@ export class Driver implements Page {
     return handle
   }
 
-  async #scrollTo(target: Target): Promise<PageNode | undefined> {
+  async #scrollTo(target: PageNode | Query): Promise<PageNode | undefined> {
     const { scrollPage } = this.#verbs
     if (!scrollPage || ('depth' in target && target.ref)) return undefined
     const query = 'depth' in target ? { name: target.name } : target
@@ -188,7 +192,10 @@ export class Driver implements Page {
 
   async #find(query: Query): Promise<PageNode> {
     const references = this.#references ?? (await this.#lookAtControls())
-    const node = references.find(query) ?? (await this.read()).find(query)
+    // A person writes "Reason" for "Reason *", which must not cost the stack a further look.
+    const isBare = query.role === CONTROLS || query.role === FIELDS
+    const node =
+      references.find(query) ?? (isBare ? references.findLoosely(query) : undefined) ?? (await this.read()).find(query)
     if (node) return node
     this.#references = this.#verbs.readAll ? new View(await this.#verbs.readAll()) : await this.read()
     const lookalike = this.#references.seek(query)
@@ -234,4 +241,11 @@ export class Driver implements Page {
     if (url === undefined) return text !== '' && text !== this.#lastLook?.text
     return url === this.#url || (url.startsWith('http') && url !== this.#lastLook?.url)
   }
+}
+
+/** A tasks file has only text, in which people write a tick in several ways. */
+function tickOf(value: string | boolean, { role, name }: PageNode): boolean {
+  if (/^(true|yes|on|checked)$/i.test(String(value))) return true
+  if (/^(false|no|off|unchecked)$/i.test(String(value))) return false
+  throw new Stuck(`the ${role} "${name}" takes true or false, and not "${value}"`)
 }

@@ -1,8 +1,10 @@
+import { explained } from '../../fixtures/playbook/explained.ts'
 import type { SiteEvent } from '../../fixtures/site.ts'
 import { fillPlaceholders } from '../../fixtures/tasks/prompt.ts'
 import type { Question, Task } from '../../fixtures/tasks/task.ts'
 import { type AgentResult, emptyClaim, type Shell } from '../../setup/agents/agent.ts'
 import type { Settings } from '../../setup/config/load.ts'
+import { OWN_SET } from '../../setup/config/own-tasks.ts'
 import { messageOf } from '../../setup/base/usage-error.ts'
 import { type AgenticPlan, type Cell, promptOf } from './plan-schema.ts'
 import type { EvidenceFiles } from '../../setup/evidence/cell-folder.ts'
@@ -76,6 +78,7 @@ class Recording {
     const { cell, plan, stage } = this.#job
     const world = this.#live ? undefined : this.#task?.world(plan.seed, cell.block.run)
     await this.#hook(async () => this.#task?.reset?.())
+    await this.#hook(async () => this.#task?.precheck?.())
     const site = world?.serve || world?.start ? stage.server.mount(cell.block.task, now) : undefined
     try {
       if (site) {
@@ -187,9 +190,9 @@ class Recording {
   #script(probe: Probe | undefined): Script | null {
     const { url, playbook } = this.#question
     const dialect = probe && dialectOf(probe, this.#job.settings)
-    return url && playbook && dialect
-      ? { url: this.#fill(url), playbook, dialect, catalogue: probe.tools_catalog }
-      : null
+    if (!url || !playbook || !dialect) return null
+    const played = this.#task?.set === OWN_SET ? explained(playbook) : playbook
+    return { url: this.#fill(url), playbook: played, dialect, catalogue: probe.tools_catalog }
   }
 
   #hook<Value>(hook: () => Promise<Value>): Promise<Value> {

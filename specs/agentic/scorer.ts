@@ -18,6 +18,6 @@ export const scorer: Scorer<AgenticPlan, AgenticCell, RunDetail> = {
     (await scoreCell(plan, cell, evidence, countTokens, scoring)).record,
   passes: ({ correct }) => correct,
   verdict: ({ outcome, outcome_reason: reason, outcome_detail: detail }) =>
-    reason ? `${outcome} (${reason}): ${detail?.slice(0, 200)}` : outcome,
+    reason ? `${outcome} (${reason}): ${detail?.split('\nThe stack showed', 1)[0]?.slice(0, 200)}` : outcome,
   isVoid: (result) => result.outcome === 'harness_error' && !wasNotLearned(result),
 }

@@ -18,7 +18,12 @@ export function hashesOf(
 ): Pick<AgenticPlan['tasks'][number], 'task_sha256' | 'script_sha256'> {
   const entry = { ...task, playbook: question.playbook }
   const codeOf = (hooks: ('reset' | 'check' | 'playbook')[]): string => {
-    if (task.set === OWN_SET) return hooks.map((hook) => entry[hook] && hashHook(configFile, entry, hook)).join()
+    if (task.set === OWN_SET) {
+      const { written = {} } = task
+      const hashOf = (hook: (typeof hooks)[number]): string | undefined =>
+        written[hook] ? JSON.stringify(written[hook]) : entry[hook] && hashHook(configFile, entry, hook)
+      return hooks.map(hashOf).join()
+    }
     const definition = exportsOf(ownModule(`fixtures/tasks/${task.set}/${task.id}`), 'default')
     const keys = hooks.includes('playbook') ? LABELS : [...LABELS, 'playbook']
     return hashCode(definition, { keys, names: ['defineTask'] })

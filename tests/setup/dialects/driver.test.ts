@@ -111,7 +111,7 @@ test('a target is looked for in ever fuller looks, and a partial look is never r
 test('what the stack did not show leaves the playbook stuck, and what it lacks is unsupported', async () => {
   const { page, calls } = drive({ screenshot: undefined })
   await expect(page.click({ role: 'button', name: 'Pay' })).rejects.toThrow(
-    new Stuck('the page shows no button Pay', { wanted: 'Pay' }),
+    new Stuck('the page shows no button "Pay"', { wanted: 'Pay' }),
   )
   await expect(page.click({ name: 'Large' })).rejects.toThrow(
     new Stuck('the stack gave no reference for the option "Large"', { wanted: 'Large' }),
