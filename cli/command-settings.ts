@@ -18,6 +18,7 @@ export const RUN_SETTINGS: SettingKey[] = [
 const OTHER_COMMANDS: Record<string, SettingKey[]> = {
   doctor: ['configFile', ...STACK_SETTINGS, 'browsers', 'tasks', 'tasksFile', 'agents', 'baseUrl', 'models', 'maxCost'],
   call: ['configFile', 'mcpConfig', 'storageState'],
+  look: ['configFile', 'stacks', 'mcpConfig', 'dialectChoice', 'storageState'],
   install: ['configFile', 'stacks', 'mcpConfig', 'storageState', 'agents', 'baseUrl', 'browsers', 'gate'],
   init: ['configFile', 'stacks', 'mcpConfig', 'dialectChoice'],
   history: ['outputDir', 'forceUpload'],

@@ -20,6 +20,7 @@ Examples:
   wirebench agentic                           Six tasks on two MCP servers, with no model
   wirebench agentic --mcp-config .mcp.json    Your own server beside them
   wirebench agentic --tasks all --stacks all  The whole task bank
+  wirebench look localhost:3000               What each stack makes of your page
   wirebench compare output-base output-head   Did this release get worse?
 
 --agentic, --benchmark and --concurrency stand for agentic, bench and bench --concurrency.

@@ -58,9 +58,7 @@ export class Source {
   }
 
   blanksIn(map: object): string[] {
-    return Array.from<unknown, string>(this.#offsets.get(map)?.keys() ?? [], String).filter(
-      (key) => !Object.hasOwn(map, key),
-    )
+    return Object.keys(this.#offsets.get(map) ?? {}).filter((key) => !Object.hasOwn(map, key))
   }
 
   offsetOf(data: unknown, [key, ...rest]: Path, around = 0): number {

@@ -12,7 +12,7 @@ import type { PlanSuite } from '../run/suite.ts'
 import { exercisesOf } from './exercises.ts'
 
 /** Roughly how many characters of one result each agent CLI passes on uncut, with its default settings. */
-const RESULT_LIMITS = { 'claude-code-cli': 50_000, 'codex-cli': 12_000 }
+export const RESULT_LIMITS = { 'claude-code-cli': 50_000, 'codex-cli': 12_000 }
 
 export const plan: PlanSuite<FidelityPlan> = async (settings) => {
   const { seed, probeTimeout } = settings
