@@ -123,7 +123,7 @@ class Recording {
     if (!stack) throw new Error(`The stack ${cell.stack} is in the plan, but no longer in the settings`)
     // The other servers of the built-in dialects take a file's bare name, and would echo a path that differs by cell.
     const probe = plan.stacks.find(({ id }) => id === cell.stack)
-    const byFullPath = probe?.dialect_source !== 'built in' || probe.dialect === 'agent-browser'
+    const byFullPath = probe?.dialect_source !== 'built in' || probe.dialect?.startsWith('agent-browser')
     const record = async (tap: Tap): Promise<void> => {
       const sampler = await this.#sampler(scope, tap)
       try {

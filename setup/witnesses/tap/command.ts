@@ -42,7 +42,7 @@ export async function runCommand(launch: CliLaunch, scope: Scope, invocation: In
   let fault: Ending['fault']
   let bytes = 0
 
-  const child = scope.spawn(launch.command, [...(launch.args ?? []), ...args], {
+  const child = scope.spawn(launch.command, [...(launch.args ?? []), ...withFullPaths(args, launch)], {
     cwd,
     env: { ...variables, ...scope.env(), ...launch.env },
     stdio: [stdin ? 'pipe' : 'ignore', 'pipe', 'pipe'],
@@ -72,4 +72,11 @@ export async function runCommand(launch: CliLaunch, scope: Scope, invocation: In
   // Still read, so that a daemon which writes to them neither blocks nor fails.
   for (const stream of [child.stdout, child.stderr]) stream?.removeAllListeners('data').resume()
   return { ...ending, stdout: Buffer.concat(kept.stdout), stderr: Buffer.concat(kept.stderr), fault }
+}
+
+/** As for a server: a prompt tells only a file's name, and a browser needs its path. Typed into a field, the name stays. */
+function withFullPaths(args: string[], { paths = {} }: CliLaunch): string[] {
+  const known = new Map(Object.entries(paths))
+  const takesFile = args.some((word) => /^[\w-]*(upload|file)[\w-]*$/i.test(word))
+  return takesFile ? args.map((word) => known.get(word.replace(/^\.\//, '')) ?? word) : args
 }

@@ -43,7 +43,11 @@ export const launchSchema = z.union([
 
 export type Launch = z.infer<typeof launchSchema>
 
-export type CliLaunch = Exclude<Launch, { url: string }> & { cli: z.infer<typeof cliSchema> }
+export type CliLaunch = Exclude<Launch, { url: string }> & {
+  cli: z.infer<typeof cliSchema>
+  /** The absolute paths of a task's files, by name. */
+  paths?: Record<string, string>
+}
 
 export function isCliLaunch(launch: Launch): launch is CliLaunch {
   return 'cli' in launch && launch.cli !== undefined

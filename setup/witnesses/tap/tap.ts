@@ -22,7 +22,7 @@ export interface Tap {
 
 /** Puts a tap in front of a stack. Its working log is not yet redacted, and so stays in memory or in the scope. */
 export async function startTap(launch: Launch, scope: Scope, paths?: Presets['paths']): Promise<Tap> {
-  if (isCliLaunch(launch)) return new CommandTap(launch, scope)
+  if (isCliLaunch(launch)) return new CommandTap({ ...launch, paths }, scope)
   const presets = presetsOf({ ...launch, paths })
   return 'url' in launch ? httpTap({ ...launch, presets }) : stdioTap(launch, scope, presets)
 }

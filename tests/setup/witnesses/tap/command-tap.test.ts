@@ -12,10 +12,10 @@ import { failureOf } from '../../../../setup/witnesses/tap/failure.ts'
 import { startTap } from '../../../../setup/witnesses/tap/tap.ts'
 
 /** A command line `toy` that is this script, and a shell that has its shim. */
-async function tapped(script, { input, command = '/bin/sh', env } = {}) {
+async function tapped(script, { input, command = '/bin/sh', env, paths } = {}) {
   const scope = new Scope()
   const cli = { name: 'toy', skill: scope.folder('skill'), input }
-  const tap = await startTap({ command, args: ['-c', script, 'toy'], env, cli }, scope)
+  const tap = await startTap({ command, args: ['-c', script, 'toy'], env, cli }, scope, paths)
   onTestFinished(() => tap.close().then(() => scope.close()))
   const { bin, costMs } = await tap.connection.shim()
   const options = { cwd: scope.work, env: { PATH: `${bin}:/usr/bin:/bin` }, extendEnv: false, reject: false }
@@ -87,6 +87,13 @@ test("the command gets the shell's folder and the variables named after it, and 
     'mkdir sub; cd sub; TOY_SESSION=s TOY_BROWSER=other TOKEN=t toy; echo "[$TOY_BROWSER]"',
   )
   expect(stdout).toBe(`s ours [] ${scope.work}/sub\n[]`)
+})
+
+test("a task's file is uploaded by its path, and typed by its name", async () => {
+  const { shell, heard } = await tapped('echo "$@"', { paths: { 'cv.pdf': '/cell/cv.pdf' } })
+  const { stdout } = await shell('toy upload e1 cv.pdf; toy set --file ./cv.pdf; toy fill e2 cv.pdf')
+  expect(stdout).toBe('upload e1 /cell/cv.pdf\nset --file /cell/cv.pdf\nfill e2 cv.pdf')
+  expect(heard().calls[0].arguments).toEqual({ args: ['upload', 'e1', 'cv.pdf'] })
 })
 
 test("a daemon that holds the command's output does not hold up the call, and ends with the scope", async () => {
