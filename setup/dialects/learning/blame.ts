@@ -11,7 +11,7 @@ const BAD_CALL =
   /-32602|invalid (arg|param|input|type|selector)|validation|is required|missing (required|field|param)|unknown (field|param|arg)|not a valid selector|while parsing/i
 const NEVER_DRAWN = /<script\b.*?<\/script>|<input\b[^<>]*type=\\?["']hidden[^<>]*>/gs
 /** A custom element with nothing in it, as markup shows one whose content is in a shadow root. */
-const HOLLOW = /<([a-z]\w*-[\w-]+)(?: [^<>]*)?><\\?\/\1>/
+export const HOLLOW = /<([a-z]\w*-[\w-]+)(?: [^<>]*)?><\\?\/\1>/
 const LOST_SERVER = /connection closed|not connected|aborted|target (closed|crashed)/i
 
 /** A session that is told when we do something in a way that may go wrong unseen. */
@@ -65,9 +65,9 @@ export class Blame {
     if (this.makeshift) return true
     if (error.isBotched) return false
     // Markup leaves out shadow roots, and it was our choice among the server's looks.
-    if (this.#hasOtherLooks() && this.#answers.some((answer) => HOLLOW.test(answer))) return true
-    // What our own script left out of a page, the server never had a chance to show, unless no script could.
-    const mayBeLeftOut = isAssisted(this.#spec) && !this.#wasShown(SEALED)
+    const wasHollow = this.#hasOtherLooks() && this.#answers.some((answer) => HOLLOW.test(answer))
+    // What we left out of a page, the server never had a chance to show, unless no script or selector could reach it.
+    const mayBeLeftOut = (wasHollow || isAssisted(this.#spec)) && !this.#wasShown(SEALED)
     return error.wanted === undefined || mayBeLeftOut || this.#wasShown(error.wanted)
   }
 

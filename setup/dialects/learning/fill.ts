@@ -2,6 +2,7 @@ import { Stuck } from '../../../fixtures/playbook/stuck.ts'
 import type { Snapshot } from '../../../fixtures/playbook/view.ts'
 import { dateKeys } from '../date-keys.ts'
 import type { FieldEntry } from '../dialect.ts'
+import { ToolFailure } from '../session.ts'
 import { lackOf } from './blame.ts'
 import { placeOf } from './frames.ts'
 import type { Line } from './line.ts'
@@ -42,7 +43,11 @@ async function fillOne(line: Line, entry: FieldEntry): Promise<Snapshot | undefi
   const slots = slotsOf(line, entry)
   if (slots.option === undefined && JSON.stringify(binding.steps).includes('{option'))
     throw new Stuck(`the page shows no option ${value}`, { wanted: String(value) })
-  return line.act(binding, slots)
+  return line.act(binding, slots).catch((error: unknown) => {
+    // A server that takes an option's empty value for a missing one may know the option by its label.
+    if (!(error instanceof ToolFailure && entry.option?.value === '')) throw error
+    return line.act(binding, { ...slots, value })
+  })
 }
 
 /** How a field was filled, if that may have gone wrong with no fault of the server's. */

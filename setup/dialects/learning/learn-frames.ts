@@ -14,21 +14,8 @@ type Way = Partial<Pick<LearnedDialect, 'looks' | 'moves'>>
 
 /** Learns to read a frame and to act in it, for a server whose look leaves frames empty. */
 export async function learnFrames(calibration: Calibration): Promise<void> {
-  const { site, offers, spec } = calibration
-  const view = async (): Promise<View> => {
-    calibration.isAtBench = false
-    site.seen = []
-    await calibration.verbs.open(site.urlOf('alcove'))
-    return new View(await calibration.verbs.read())
-  }
-  const reads = async (): Promise<void> => void (await view()).get({ role: 'button', name: ON_PAGE.framedButton })
-  const acts = async (): Promise<void> => {
-    const page = await view()
-    const node = page.get({ role: 'textbox', name: ON_PAGE.framedField })
-    await calibration.verbs.fill?.([{ node, value: 'fa', isSelect: false }])
-    await calibration.verbs.click?.(page.get({ role: 'button', name: ON_PAGE.framedButton }))
-    await calibration.saw('chimed fa')
-  }
+  const { offers, spec } = calibration
+  const { reads, acts } = trialsOn(calibration, 'alcove')
   if (!spec.moves.click || (spec.looks.read && (await calibration.keeps('frame', [spec.looks.read.step], {}, reads))))
     return
 
@@ -43,6 +30,40 @@ export async function learnFrames(calibration: Calibration): Promise<void> {
     ...ways,
     ...offers.filter(({ family, name, summary }) => FRAME.test(`${family} ${name}`) && !isInquiry.test(summary)),
   ])
+}
+
+/** Markup leaves out shadow roots. Our script shows them, which helps if the server's selectors reach into them. */
+export async function learnShadowRoots(calibration: Calibration): Promise<void> {
+  const { looks, moves, address } = calibration.spec
+  const [script] = moves.evaluate?.steps ?? []
+  if (!script || !moves.click || address !== 'css' || looks.read?.reader !== 'html') return
+  const { acts } = trialsOn(calibration, 'cabinet')
+  await calibration.keeps(
+    'shadow root',
+    [script],
+    { looks: { ...looks, shadow: { step: script, reader: 'script' } } },
+    acts,
+  )
+}
+
+/** On a page that holds its form in a frame or a shadow root. */
+function trialsOn(calibration: Calibration, page: string): Record<'reads' | 'acts', () => Promise<unknown>> {
+  const view = async (): Promise<View> => {
+    calibration.isAtBench = false
+    calibration.site.seen = []
+    await calibration.verbs.open(calibration.site.urlOf(page))
+    return new View(await calibration.verbs.read())
+  }
+  return {
+    reads: async () => (await view()).get({ role: 'button', name: ON_PAGE.framedButton }),
+    async acts() {
+      const shown = await view()
+      const node = shown.get({ role: 'textbox', name: ON_PAGE.framedField })
+      await calibration.verbs.fill?.([{ node, value: 'fa', isSelect: false }])
+      await calibration.verbs.click?.(shown.get({ role: 'button', name: ON_PAGE.framedButton }))
+      await calibration.saw('chimed fa')
+    },
+  }
 }
 
 /** The server is switched into the frame, where all its tools work, and back. */

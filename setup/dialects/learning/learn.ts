@@ -26,7 +26,7 @@ import {
   sampleScript,
 } from './learn-looks.ts'
 import { learnWholeForms } from './learn-forms.ts'
-import { learnFrames } from './learn-frames.ts'
+import { learnFrames, learnShadowRoots } from './learn-frames.ts'
 import { learnOpen } from './learn-open.ts'
 import { learnIsolation, learnTabs } from './learn-tabs.ts'
 import { learnUnlisted, withoutUnused } from './learn-unlisted.ts'
@@ -103,6 +103,7 @@ async function learnAll(calibration: Calibration, file: string): Promise<string 
   await learnUpload(calibration, file)
   await learnWait(calibration)
   await learnFrames(calibration)
+  await learnShadowRoots(calibration)
   await learnDialogs(calibration)
   await learnTabs(calibration)
   await learnIsolation(calibration)

@@ -5,7 +5,7 @@ import { type PageNode, type Snapshot, View } from '../../../fixtures/playbook/v
 import type { Session } from '../dialect.ts'
 import { pageKeys } from '../page-keys.ts'
 import { type Address, frameScript, mergeViews, PAGE_SCRIPT, READERS } from '../readers/table.ts'
-import { lackOf, type WatchedSession } from './blame.ts'
+import { HOLLOW, lackOf, type WatchedSession } from './blame.ts'
 import { placeOf, withFrames } from './frames.ts'
 import { idsIn } from './ids.ts'
 import { fillIn, type Slots } from './slots.ts'
@@ -147,7 +147,10 @@ export class Line {
   }
 
   async #lookOnce(look: Look, slots?: Slots): Promise<Snapshot> {
-    const page = pageIn((await this.ask(look, slots)).text, look, this.spec.address)
+    const { text } = await this.ask(look, slots)
+    const { shadow } = this.spec.looks
+    if (shadow && look.reader === 'html' && HOLLOW.test(text)) return this.#lookOnce(shadow)
+    const page = pageIn(text, look, this.spec.address)
     if (!page) throw new NoPage(`${look.step.tool} returned no page that we could read`)
     return page
   }

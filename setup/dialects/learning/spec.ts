@@ -73,7 +73,7 @@ export const learnedDialectSchema = z.object({
   address: z.enum(['ref', 'index', 'css', 'xpath', 'text']),
   prefix: z.string().optional().describe('What goes before a reference'),
   keys: z.literal('snake').optional().describe('A key is called PAGE_DOWN, and not PageDown'),
-  looks: z.partialRecord(z.enum(['read', 'controls', 'all', 'links', 'search', 'frame']), lookSchema),
+  looks: z.partialRecord(z.enum(['read', 'controls', 'all', 'links', 'search', 'frame', 'shadow']), lookSchema),
   otherReads: z.record(z.string(), stepSchema),
   moves: z.partialRecord(z.enum(MOVES), bindingSchema),
   unlisted: z

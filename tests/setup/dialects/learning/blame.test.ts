@@ -9,6 +9,7 @@ test.for([
   ['<body><guest-card size="2"></guest-card></body>', { tree: step('tree') }, 'not_learned'],
   ['<body><guest-card></guest-card></body>', {}, 'playbook_stuck'],
   ['<body><guest-card>Closed</guest-card></body>', { tree: step('tree') }, 'playbook_stuck'],
+  ['<body><guest-card data-sealed></guest-card></body>', { tree: step('tree') }, 'playbook_stuck'],
 ])(
   'text that is not in %s, on a server whose other looks are %j, is lost as %s',
   async ([html, otherReads, reason]) => {
