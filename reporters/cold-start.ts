@@ -1,3 +1,4 @@
+import { ENGINE_ADDRESS } from '../setup/stacks/engine.ts'
 import type { Probe } from '../setup/stacks/probe.ts'
 
 const ATTACHES = /\bwss?:\/\/|(?<![a-z])cdp(?![a-z])|browser-?url|ws-?endpoint|OWL_API_ENDPOINT/i
@@ -6,6 +7,7 @@ const ATTACHES = /\bwss?:\/\/|(?<![a-z])cdp(?![a-z])|browser-?url|ws-?endpoint|O
 function paysColdStart({ launch }: Pick<Probe, 'launch'>): boolean {
   if (!launch) return true
   if ('url' in launch) return false
+  if (JSON.stringify(launch).includes(ENGINE_ADDRESS)) return true
   const flags = (launch.args ?? []).filter((arg) => /^-|:\/\//.test(arg)).map((arg) => arg.replace(/=(?!wss?:).*/, ''))
   return !ATTACHES.test([...flags, ...Object.keys(launch.env ?? {})].join(' '))
 }

@@ -1,3 +1,4 @@
+import { clip } from '../report/wording.ts'
 import { stripVTControlCharacters } from 'node:util'
 import { versionLabel } from '../../setup/stacks/version.ts'
 import { armTitle } from '../../specs/agentic/plan-schema.ts'
@@ -129,7 +130,7 @@ function armTables(arms: Arm[], { stacks }: AgenticDocument): string {
   const nameOf = (arm: Arm): string => {
     const probe = probeOf(arm)
     const version =
-      probe && !probe.id.includes('@') && versionLabel({ ...probe, version: probe.version?.slice(0, 20) ?? null })
+      probe && !probe.id.includes('@') && versionLabel({ ...probe, version: probe.version && clip(probe.version, 24) })
     return stackTitle(arm) + (version ? paint('dim', ` ${plain(version)}`) : '')
   }
   const tableOf = (columns: Columns): string => {

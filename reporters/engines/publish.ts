@@ -7,7 +7,7 @@ import { enginesTable } from './table.ts'
 import { tally } from './tally.ts'
 
 export const publish: Publish = (input) => {
-  const { profile, groups, gate, baseline, browsers, capture } = enginesPlanSchema.parse(input.run.plan.details)
+  const { profile, groups, gate, baseline, browsers, capture, live } = enginesPlanSchema.parse(input.run.plan.details)
   const results = input.cells.flatMap(({ record = [] }) => engineResultSchema.array().parse(record))
   const ofBaseline = results.filter(({ group, browser }) => group === 'sites' && browser === baseline)
   const sites_left_out = ofBaseline.flatMap(({ case: site, not_run: reason }) => (reason ? { site, reason } : []))
@@ -18,6 +18,7 @@ export const publish: Publish = (input) => {
     groups,
     gate,
     baseline,
+    live,
     browsers,
     sites_left_out,
     results,

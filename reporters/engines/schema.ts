@@ -1,7 +1,8 @@
 import { z } from 'zod'
 import { browserProbeSchema } from '../../setup/browsers/probe.ts'
-import { engineGroupSchema, enginesPlanSchema, pageEventSchema } from '../../specs/engines/plan-schema.ts'
+import { binarySchema, engineGroupSchema, enginesPlanSchema, pageEventSchema } from '../../specs/engines/plan-schema.ts'
 import { timelineSchema, usageSchema } from '../../setup/evidence/timeline.ts'
+import { added } from '../added.ts'
 import { runHeaderSchema, stampSchema } from '../run-header.ts'
 import { spreadSchema } from '../statistics/describe.ts'
 
@@ -37,13 +38,14 @@ export const engineResultSchema = z.object({
       text: textMatchSchema.nullable(),
     })
     .nullable(),
+  binary: added(binarySchema).describe("In start-up: the browser's main program, without its libraries and data"),
   evidence: z.string(),
   evidence_sha256: z.string(),
 })
 
 export const enginesSchema = stampSchema.extend({
   harness: runHeaderSchema,
-  ...enginesPlanSchema.pick({ profile: true, groups: true, gate: true, baseline: true }).shape,
+  ...enginesPlanSchema.pick({ profile: true, groups: true, gate: true, baseline: true, live: true }).shape,
   browsers: z.array(browserProbeSchema),
   sites_left_out: z
     .array(z.object({ site: z.string(), reason: z.string() }))

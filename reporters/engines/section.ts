@@ -1,9 +1,9 @@
-import { engineGroupSchema } from '../../specs/engines/plan-schema.ts'
+import { engineGroupSchema, whyNeverAsked } from '../../specs/engines/plan-schema.ts'
 import { type EngineResult, type EnginesDocument, enginesSchema } from './schema.ts'
 import { describeFailure, describeNotRun, measuredBrowsers, type Tally, tally } from './tally.ts'
 import { count, plural } from '../terminal.ts'
 import type { Panel, Figure } from '../report/panels.ts'
-import { amount, list, notMeasured, percent } from '../report/figures.ts'
+import { amount, inUnit, list, notMeasured, percent } from '../report/figures.ts'
 import { memory, MEMORY_AXES, memoryPoints } from '../report/memory.ts'
 import { evidenceGate, isOfFirstScoring } from '../report/readiness.ts'
 import type { Finding } from '../report/schema.ts'
@@ -60,25 +60,26 @@ export const section: MakeSection = (json) => {
         kind: 'table',
         title: 'Cases passed',
         note: 'A case passes only if every attempt at it gave the right result.',
-        head: ['Browser', ...groups],
-        rows: browsers.map((browser) => [
-          { text: browser },
-          ...groups.map((group) => passes(tally(results, browser, group))),
+        head: ['Group', ...browsers],
+        rows: groups.map((group) => [
+          { text: group },
+          ...browsers.map((browser) => passes(tally(results, browser, group))),
         ]),
       },
       ...list('Failures', bounded(results.filter(({ passed }) => passed === false).map(describeFailure))),
       ...byCase(
         'Time for each case',
         'The median of the correct attempts. An episode leaves out its idling.',
-        inGroup('synthetic', 'matrix', 'episodes'),
+        inGroup('synthetic', 'matrix', 'episodes', 'startup'),
         latency,
       ),
       ...byCase(
         'Crawl',
-        'Correct pages per second, with CPU time and peak memory. Starting the browser is left out.',
-        inGroup('crawl'),
+        'Correct pages per second, with CPU time and peak memory. Starting a browser is left out, but a fetch command starts for each page.',
+        inGroup('crawl', 'amiibo'),
         throughput,
       ),
+      ...byCase('Program', 'The main program alone, without its libraries and data.', inGroup('startup'), program),
       ...[...Map.groupBy(inGroup('episodes'), (result) => result.case)].flatMap(([episode, own]) =>
         timelineOf(episode, own),
       ),
@@ -98,10 +99,11 @@ export const section: MakeSection = (json) => {
 }
 
 /** A case that failed is evidence. One that was not run is none. */
-function shortfalls({ groups, results }: EnginesDocument): string[] {
+function shortfalls({ groups, results, browsers }: EnginesDocument): string[] {
   const unpicked = engineGroupSchema.options.filter((group) => !groups.includes(group))
-  // A browser with no CDP cannot be asked for the clients, however large the run.
-  const asked = results.filter(({ group }) => group !== 'clients')
+  const asked = results.filter(({ group, browser }) =>
+    browsers.some((probe) => probe.id === browser && whyNeverAsked(group, probe) === null),
+  )
   const thin = [...Map.groupBy(asked, ({ group, browser }) => `${group} on ${browser}`)].flatMap(([name, own]) => {
     const ran = own.filter(({ passed }) => passed !== null).length
     const needed = own[0]?.group === 'sites' ? FEWEST_SITES : 1
@@ -159,6 +161,11 @@ function throughput({ pages_per_second, usage }: EngineResult): Figure {
     usage &&
     `${count(usage.cpu_seconds, 1)} CPU s, ${memory(usage, 'peak_memory_bytes').text} ${usage.basis.toUpperCase()}`
   return amount(pages_per_second, 'count', cost ?? undefined)
+}
+
+function program({ binary }: EngineResult): Figure {
+  if (!binary) return notMeasured('not found')
+  return amount(binary.bytes, 'bytes', `${inUnit(binary.packed_bytes, 'bytes')} packed, ${binary.sha256.slice(0, 12)}`)
 }
 
 function containment({ site, passed }: EngineResult): Figure {

@@ -6,15 +6,18 @@ const MAX_LISTED = 20
 
 export function enginesTable(document: EnginesDocument): string {
   const { results, groups, sites_left_out } = document
-  const passes = measuredBrowsers(document).map((browser) => [
-    browser,
-    ...groups.map((group) => {
+  const browsers = measuredBrowsers(document)
+  const passes = groups.map((group) => [
+    group,
+    ...browsers.map((browser) => {
       const { passed, of } = tally(results, browser, group)
       return of === 0 ? '–' : paint(passed === of ? 'green' : 'red', `${passed}/${of}`)
     }),
   ])
   const costs = results
-    .filter(({ group, passed }) => ['matrix', 'episodes', 'crawl'].includes(group) && passed !== null)
+    .filter(
+      ({ group, passed }) => ['matrix', 'episodes', 'crawl', 'amiibo', 'startup'].includes(group) && passed !== null,
+    )
     .map(({ group, case: name, browser, latency_ms, median_drift, pages_per_second, usage }) => [
       `${group}: ${name}`,
       browser,
@@ -24,6 +27,9 @@ export function enginesTable(document: EnginesDocument): string {
       count(usage?.cpu_seconds, 1),
       usage?.peak_memory_bytes ? `${mebibytes(usage.peak_memory_bytes)} ${usage.basis.toUpperCase()}` : '–',
     ])
+  const programs = results.flatMap(({ browser, binary }) =>
+    binary ? [[browser, mebibytes(binary.bytes), mebibytes(binary.packed_bytes), binary.sha256.slice(0, 12)]] : [],
+  )
   const listed = (title: string, lines: string[]): string[] => {
     const more = lines.length > MAX_LISTED ? [`…and ${lines.length - MAX_LISTED} more in engines.json`] : []
     return lines.length > 0
@@ -35,10 +41,11 @@ export function enginesTable(document: EnginesDocument): string {
       : []
   }
   return [
-    table(['Cases passed', ...groups], passes),
+    table(['Cases passed', ...browsers], passes),
     ...(costs.length > 0
       ? [table(['Cost', 'Browser', 'Median', 'Drift', 'Pages/s', 'CPU s', 'Peak memory'], costs, 2)]
       : []),
+    ...(programs.length > 0 ? [table(['Program', 'Size', 'Packed', 'SHA-256'], programs)] : []),
     ...listed('Failed', results.filter(({ passed }) => passed === false).map(describeFailure)),
     ...listed('Not run', describeNotRun(results)),
     ...listed(

@@ -1,7 +1,7 @@
 import { mkdtempSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Scope } from '../process/scope.ts'
-import type { CdpEndpoint, LaunchOptions } from './browser.ts'
+import type { Browser, CdpCommand, LaunchOptions } from './browser.ts'
 import { serveCdp } from './cdp-server.ts'
 import { QUIET_FLAGS } from '../process/chromium.ts'
 import { machineFlags } from '../process/sandbox.ts'
@@ -39,9 +39,17 @@ export function sharedLaunchOptions(
   }
 }
 
-export function serveChromium({ path, args }: Binary, scope: Scope): Promise<CdpEndpoint> {
-  const own = ['--headless', '--remote-debugging-port={port}', `--user-data-dir=${newProfile(scope)}`]
-  return serveCdp({ command: path, args: [...own, ...chromiumFlags(scope), ...args, 'about:blank'] }, scope)
+export function chromiumOverCdp({ path, args }: Binary): Pick<Browser, 'serveCdp' | 'cdpCommand'> {
+  const cdpCommand = (scope: Scope): CdpCommand => ({
+    command: path,
+    args: ['--remote-debugging-port={port}', ...headlessFlags(scope), ...args, 'about:blank'],
+  })
+  return { cdpCommand, serveCdp: (scope) => serveCdp(cdpCommand(scope), scope) }
+}
+
+/** For a Chromium that no library starts. */
+export function headlessFlags(scope: Scope): string[] {
+  return ['--headless', `--user-data-dir=${newProfile(scope)}`, ...chromiumFlags(scope)]
 }
 
 /** A browser locks its profile, and one scope may hold several browsers. */

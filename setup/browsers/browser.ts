@@ -16,7 +16,9 @@ export type BrowserFactory<Options = unknown> = (options: Options) => BrowserDef
 /** A browser that is installed and ready to start. */
 export interface Browser {
   /** What drives it. */
-  client: 'playwright' | 'puppeteer' | 'rest'
+  client: 'playwright' | 'puppeteer' | 'rest' | 'fetch'
+  /** Where what it says of itself when running is not its release. */
+  version?: string
   /** Null for a remote browser: it is already running elsewhere, so it has no launch to time and no footprint. */
   executable: string | null
   /** Whether it obeys `headful`. The others run as they were set up. */
@@ -29,6 +31,16 @@ export interface Browser {
   launch(scope: Scope, options?: LaunchOptions): Promise<RunningBrowser>
   /** Starts it with no client attached, for a client of your own. Absent if it does not speak CDP. */
   serveCdp?(scope: Scope): Promise<CdpEndpoint>
+  /** The same as a command, for another process to start. Absent for a remote browser too. */
+  cdpCommand?(scope: Scope): CdpCommand
+}
+
+export interface CdpCommand {
+  command: string
+  /** `{port}` stands for a free port on loopback. */
+  args: string[]
+  env?: Record<string, string>
+  cwd?: string
 }
 
 export interface LaunchOptions {
@@ -66,9 +78,15 @@ export interface GotoOptions {
   timeoutMs?: number
 }
 
+export interface Navigation {
+  status: number | null
+  /** When a fetch command began to print, on the harness's clock. */
+  firstOutputAt?: number
+}
+
 export interface BrowserPage {
   /** Throws on a network error, and an error named `TimeoutError` when late. The status is null where it is not told. */
-  goto(url: string, options?: GotoOptions): Promise<{ status: number | null }>
+  goto(url: string, options?: GotoOptions): Promise<Navigation>
   /** The value of one JavaScript expression, which must fit in JSON. A promise is awaited. */
   evaluate(expression: string): Promise<unknown>
   text(): Promise<string>

@@ -1,23 +1,15 @@
 import type { ChildProcess } from 'node:child_process'
 import { once } from 'node:events'
-import { type AddressInfo, createServer } from 'node:net'
 import { z } from 'zod'
+import { freePort } from '../process/free-port.ts'
 import type { Scope } from '../process/scope.ts'
 import { poll } from '../base/poll.ts'
-import type { CdpEndpoint } from './browser.ts'
+import type { CdpCommand, CdpEndpoint } from './browser.ts'
 
 const START_TIMEOUT_MS = 30_000
 const STOP_TIMEOUT_MS = 10_000
 /** The wait is part of a timed cold start, so it is kept short. */
 const POLL_MS = 5
-
-export interface CdpCommand {
-  command: string
-  /** `{port}` stands for a free port on loopback. */
-  args: string[]
-  env?: Record<string, string>
-  cwd?: string
-}
 
 export interface CdpServer extends CdpEndpoint {
   /** Asks a program that we started to end, and waits until it has. */
@@ -65,12 +57,4 @@ async function stop(child: ChildProcess): Promise<void> {
   await once(child, 'close', { signal: AbortSignal.timeout(STOP_TIMEOUT_MS) }).catch(() => {
     throw new Error(`${child.spawnfile} was still running ${STOP_TIMEOUT_MS / 1000} s after SIGTERM`)
   })
-}
-
-async function freePort(): Promise<number> {
-  const server = createServer().listen(0, '127.0.0.1')
-  await once(server, 'listening')
-  const { port } = server.address() as AddressInfo
-  await once(server.close(), 'close')
-  return port
 }

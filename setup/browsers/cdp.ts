@@ -1,6 +1,6 @@
 import type { Scope } from '../process/scope.ts'
-import type { Browser, CdpEndpoint, RunningBrowser } from './browser.ts'
-import { type CdpCommand, type CdpServer, resolveEndpoint, serveCdp } from './cdp-server.ts'
+import type { Browser, CdpCommand, CdpEndpoint, RunningBrowser } from './browser.ts'
+import { type CdpServer, resolveEndpoint, serveCdp } from './cdp-server.ts'
 import { playwrightConnector } from './playwright.ts'
 import { puppeteerConnector } from './puppeteer.ts'
 
@@ -22,6 +22,7 @@ export async function cdpBrowser(source: (CdpCommand | CdpEndpoint) & CdpOptions
     hasWindow: false,
     hasEvents: true,
     serveCdp: serve,
+    cdpCommand: 'url' in source ? undefined : () => source,
     async launch(scope) {
       const server = await serve(scope)
       const browser = connectionPerPage ? reconnecting(() => connect(server)) : await connect(server)

@@ -1,6 +1,6 @@
 import type { Browser as PlaywrightBrowser, BrowserType } from 'playwright'
 import { VIEWPORT } from '../base/limits.ts'
-import { type Binary, serveChromium, sharedLaunchOptions } from './binary.ts'
+import { type Binary, chromiumOverCdp, sharedLaunchOptions } from './binary.ts'
 import {
   type Browser,
   type CdpEndpoint,
@@ -24,7 +24,7 @@ export async function drivenByPlaywright(binary: Binary, library?: Pick<BrowserT
       // Playwright alone turns the sandbox off by default, which would spare it work that Puppeteer does.
       return running(await chromium.launch({ ...shared, headless: !options.headful, chromiumSandbox: hasSandbox() }))
     },
-    serveCdp: (scope) => serveChromium(binary, scope),
+    ...chromiumOverCdp(binary),
   }
 }
 

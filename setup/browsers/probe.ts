@@ -12,7 +12,7 @@ export const browserProbeSchema = z.object({
   skipped: z.boolean(),
   reason: z.string().nullable(),
   configured: z.boolean().describe('The user set it up or named it, so a run that skips it is not valid'),
-  client: z.enum(['playwright', 'puppeteer', 'rest']).nullable(),
+  client: z.enum(['playwright', 'puppeteer', 'rest', 'fetch']).nullable(),
   client_version: z.string().nullable(),
   remote: z.boolean().nullable().describe('It was already running elsewhere'),
   cdp: z.boolean().nullable(),
@@ -36,13 +36,13 @@ export async function probeBrowser(
     const signal = deadlineIn(settings.probeTimeout)
     const version = await withBrowser(browser, { ...options, signal }, async (running) => {
       await (await running.newPage()).close()
-      return running.version()
+      return browser.version ?? running.version()
     }).catch((error: unknown) => {
       throw signal.aborted
         ? new Error(`it opened no page within ${settings.probeTimeout} s (WIREBENCH_PROBE_TIMEOUT)`)
         : error
     })
-    const client_version = client === 'rest' ? null : libraryVersion(client)
+    const client_version = client === 'rest' || client === 'fetch' ? null : libraryVersion(client)
     const traits = { client, client_version, remote: executable === null, cdp: Boolean(browser.serveCdp), profiles }
     return { ...known, version, skipped: false, reason: null, ...traits }
   } catch (error) {

@@ -1,7 +1,7 @@
 import type { Browser as PuppeteerBrowser, PuppeteerNode } from 'puppeteer'
 import { VIEWPORT } from '../base/limits.ts'
 import { messageOf } from '../base/usage-error.ts'
-import { type Binary, newProfile, serveChromium, sharedLaunchOptions } from './binary.ts'
+import { type Binary, chromiumOverCdp, newProfile, sharedLaunchOptions } from './binary.ts'
 import {
   type Browser,
   type CdpEndpoint,
@@ -31,7 +31,7 @@ export async function drivenByPuppeteer(binary: Binary, library?: Pick<Puppeteer
       })
       return running(browser, () => browser.close())
     },
-    serveCdp: isFirefox ? undefined : (scope) => serveChromium(binary, scope),
+    ...(!isFirefox && chromiumOverCdp(binary)),
   }
 }
 

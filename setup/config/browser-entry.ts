@@ -25,10 +25,20 @@ export const browserConfigSchema = z.union(
         ),
       env: strings.optional(),
     }),
+    /** A program that prints a page's HTML, for the engines suite. */
+    z.strictObject({
+      id,
+      fetch: z.string(),
+      args: z
+        .array(z.string())
+        .refine((args) => args.some((arg) => arg.includes('{url}')), 'expected {url} in one of them, for the page'),
+      env: strings.optional(),
+      version: z.string().optional(),
+    }),
     /** A built-in browser with more flags. */
     z.strictObject({ id, extends: z.string(), args: z.array(z.string()) }),
   ],
-  'expected { id, url } for a CDP endpoint, { id, command, args } for a program that serves one, or { id, extends, args }',
+  'expected { id, url } for a CDP endpoint, { id, command, args } for a program that serves one, { id, fetch, args } for one that prints a page, or { id, extends, args }',
 )
 
 export type BrowserConfig = z.infer<typeof browserConfigSchema>

@@ -2,6 +2,8 @@ import type { Settings } from './load.ts'
 import { unknownChoice, UsageError } from '../base/usage-error.ts'
 import type { BrowserDefinition } from '../browsers/browser.ts'
 import { cdpBrowser } from '../browsers/cdp.ts'
+import { fetchBrowser } from '../browsers/fetch-command.ts'
+import { builtInFetchCommands } from '../browsers/fetch-table.ts'
 import { namedProgram } from '../process/chromium.ts'
 import type { BrowserConfig } from './browser-entry.ts'
 import { builtInBrowsers } from '../browsers/table.ts'
@@ -16,7 +18,9 @@ export function selectBrowsers(
   extra: BrowserDefinition[] = [],
 ): BrowserDefinition[] {
   const builtIn = builtInBrowsers.map((define) => define(settings))
-  const own = (settings.config.browsers ?? []).map((entry) => ownBrowser(entry, builtIn, settings))
+  const own = (settings.config.browsers ?? []).flatMap((entry) =>
+    'fetch' in entry ? [] : ownBrowser(entry, builtIn, settings),
+  )
   const known = [...builtIn, ...extra, ...own]
   const ids = known.map(({ id }) => id)
   const repeated = ids.find((id, index) => id === 'all' || ids.indexOf(id) < index)
@@ -32,7 +36,30 @@ export function selectBrowsers(
   })
 }
 
-function ownBrowser(entry: BrowserConfig, builtIn: BrowserDefinition[], { secrets, cwd }: Settings): BrowserDefinition {
+/** The built-in ones, and the user's own. Only the engines suite can use them. */
+export function fetchCommands(settings: Settings): BrowserDefinition[] {
+  const { config, secrets, cwd } = settings
+  const own = (config.browsers ?? []).flatMap((entry): BrowserDefinition[] => {
+    if (!('fetch' in entry)) return []
+    const { id, args, env, version = null } = entry
+    secrets.addLikely(env ?? {})
+    const command = (): string => namedProgram(`The config file's browser "${id}": fetch`, entry.fetch, cwd)
+    return [
+      {
+        id,
+        configured: true,
+        install: async () => fetchBrowser({ command: command(), args: () => args, env, cwd, version }),
+      },
+    ]
+  })
+  return [...builtInFetchCommands(settings), ...own]
+}
+
+function ownBrowser(
+  entry: Exclude<BrowserConfig, { fetch: string }>,
+  builtIn: BrowserDefinition[],
+  { secrets, cwd }: Settings,
+): BrowserDefinition {
   const known = { id: entry.id, configured: true }
   const name = `The config file's browser "${entry.id}"`
   if ('url' in entry) {

@@ -91,6 +91,7 @@ export function ownStack(source: StackSource, base: OwnStack | undefined, settin
       folder: cwd && cwd !== '{dir}' ? cwd : program.folder,
     },
     cdp: entry.cdp ?? base?.cdp,
+    engine: entry.cdp ? undefined : base?.engine,
     setUp: entry.setUp ?? base?.setUp,
     remote: entry.remote ?? (base?.remote || Boolean(takes.cdp && (entry.cdp ?? entry.setUp))),
     async launch(context) {

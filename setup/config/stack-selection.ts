@@ -5,6 +5,7 @@ import { type McpConfig, readMcpConfig } from './mcp-config.ts'
 import { unknownChoice, UsageError } from '../base/usage-error.ts'
 import { atVersion } from '../process/npm-package.ts'
 import { ownStack, type StackSource } from './own-stack.ts'
+import { stackOnBrowser } from './stack-on-browser.ts'
 import { readSavedLogin } from '../stacks/saved-login.ts'
 import type { StackDefinition } from '../stacks/stack.ts'
 import { builtInStacks, builtInVariants, DEFAULT_STACKS, furtherStacks } from '../stacks/table.ts'
@@ -39,6 +40,8 @@ export function selectStacks(settings: Settings): StackDefinition[] {
     }
     const exact = builtIn.get(name)
     if (exact) return exact
+    const [, stack, browser] = /^(.+)\+([^+\d][^+]*)$/.exec(name) ?? []
+    if (stack && browser) return stackOnBrowser(find(stack, setting, extenders), browser, settings)
     const [, id = '', version = ''] = /^(.+?)@(.+)$/.exec(name) ?? []
     if (!own.has(id) && !builtIn.has(id))
       throw unknownChoice(setting, name, new Set([...builtIn.keys(), ...own.keys(), ...sets.keys()]))
@@ -81,7 +84,7 @@ function ownSources(settings: Settings, mcp: McpConfig | undefined, taken: strin
 
 /** The other servers in a client's config may be the user's database, so none is started on a guess. */
 function requireChoice({ path, servers }: McpConfig, names: string[]): void {
-  if (servers.size === 1 || names.some((name) => servers.has(name) || servers.has(name.replace(/(?<=.)@.*/, ''))))
+  if (servers.size === 1 || names.some((name) => servers.has(name) || servers.has(name.replace(/(?<=.)[@+].*/, ''))))
     return
   const keys = [...servers.keys()]
   throw new UsageError(

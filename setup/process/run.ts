@@ -7,10 +7,10 @@ import { execFileSync, type ExecFileSyncOptions } from 'node:child_process'
 export async function runProgram(
   command: string,
   args: string[],
-  { cwd, env }: { cwd: string; env?: Record<string, string> },
+  { cwd, env, timeoutMs }: { cwd: string; env?: Record<string, string>; timeoutMs?: number },
 ): Promise<string> {
   const { execa } = await import('execa')
-  return (await execa(command, args, { cwd, env, extendEnv: env === undefined })).stdout
+  return (await execa(command, args, { cwd, env, extendEnv: env === undefined, timeout: timeoutMs })).stdout
 }
 
 /** For a caller that cannot wait, or that runs in every command and should not pay for loading execa. */

@@ -9,6 +9,7 @@ import { beforeExit } from '../process/interrupts.ts'
 import { type CacheOptions, installPackage, mainBin, readPackage } from '../process/npm-package.ts'
 import { unpackWheel } from '../process/wheel.ts'
 import { versionOfCommand } from './command-version.ts'
+import { attachTo } from './engine.ts'
 import { addSecretsOf, amend, show } from './launch.ts'
 import { type LoginOptions, readSavedLogin } from './saved-login.ts'
 import { placeSkill } from './skill.ts'
@@ -28,9 +29,10 @@ export async function installStack(definition: StackDefinition, settings: StackO
   const chromium = await ensureChromium(settings)
   await definition.prepare?.(chromium)
   const { name, bin, version, source } = await locate(definition, settings)
+  const engine = await definition.engine?.()
   return {
     id: definition.id,
-    version,
+    version: engine && version ? `${version}+${engine.version ?? 'unknown'}` : version,
     versionSource: version === null ? undefined : source,
     closingCalls: definition.closingCalls,
     use: (scope, work) =>
@@ -42,11 +44,13 @@ export async function installStack(definition: StackDefinition, settings: StackO
         const context: LaunchContext = { ...cell, bin, chromium, cdp: definition.cdp }
         try {
           const provision = checkProvision(returned ?? {}, definition, settings)
-          context.cdp = provision.cdp ?? context.cdp
+          const attached = engine && (await attachTo(engine, scope))
+          context.cdp = attached?.cdp ?? provision.cdp ?? context.cdp
           if (provision.loggedIn) context.storageState = undefined
           const launch = await definition.launch(context)
-          const shown = show(launch, { ...context, name }, provision, settings)
-          return await untilAborted(work(placeSkill(amend(launch, provision), scope), shown), signal)
+          const shown = show(launch, { ...context, name, engine: attached?.cdp }, provision, settings)
+          const ready = placeSkill(amend(launch, provision), scope)
+          return await untilAborted(work(attached?.around(ready) ?? ready, shown), signal)
         } finally {
           await definition.tearDown?.(context)
           await runHook('tearDown', () => returned?.tearDown?.(), settings)

@@ -2,6 +2,7 @@ import { homedir } from 'node:os'
 import type { Secrets } from '../base/secrets.ts'
 import type { Launch } from '../witnesses/tap/connection.ts'
 import type { Surface } from '../witnesses/tap/surface.ts'
+import { ENGINE_ADDRESS } from './engine.ts'
 import type { LaunchContext } from './stack.ts'
 import type { Provision } from './provision.ts'
 
@@ -51,12 +52,13 @@ export function addSecretsOf(given: Provision & Additions, secrets: Secrets): vo
 /** The launch as it is published: with no secret, and with a placeholder for all that differs from cell to cell. */
 export function show(
   launch: Launch,
-  context: LaunchContext & { name?: string },
+  context: LaunchContext & { name?: string; engine?: string },
   provision: Provision,
   { cwd, secrets }: { cwd: string; secrets: Secrets },
 ): Launch {
   const { bin, chromium, dir, storageState } = context
   const placeholders = [
+    [context.engine, ENGINE_ADDRESS],
     [provision.cdp, '{setUp}'],
     [storageState, '{storageState}'],
     [dir, '{dir}'],

@@ -3,6 +3,7 @@ import type { Wheel } from '../process/wheel.ts'
 import type { MadeCall } from '../dialects/open.ts'
 import type { Session } from '../dialects/dialect.ts'
 import type { Launch } from '../witnesses/tap/connection.ts'
+import type { Engine } from './engine.ts'
 import type { StackKind } from './kind.ts'
 import type { VersionSource } from './version.ts'
 import type { SetUp } from './provision.ts'
@@ -48,6 +49,8 @@ export interface StackDefinition {
   /** `launch` makes use of the context's `cdp`, and of its `storageState`. */
   takes?: { cdp?: boolean; login?: boolean }
   cdp?: string
+  /** Installs the browser that it is to attach to. */
+  engine?: () => Promise<Engine>
   /** The user's own hook, before `launch`. */
   setUp?: SetUp
   /** Opens a page, for the check that a stack with no dialect reaches the fixture site. */

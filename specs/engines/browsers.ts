@@ -1,5 +1,5 @@
 import type { BrowserDefinition } from '../../setup/browsers/browser.ts'
-import { selectBrowsers } from '../../setup/config/browser-selection.ts'
+import { fetchCommands, selectBrowsers } from '../../setup/config/browser-selection.ts'
 import type { Settings } from '../../setup/config/load.ts'
 import { unknownChoice } from '../../setup/base/usage-error.ts'
 
@@ -8,7 +8,7 @@ const DEFAULT_ENGINES = ['playwright', 'headless-shell', 'firefox']
 
 export function selectEngines(settings: Settings): BrowserDefinition[] {
   const { gate } = settings
-  const engines = selectBrowsers(settings, [...DEFAULT_ENGINES, ...(gate ? [gate] : [])])
+  const engines = selectBrowsers(settings, [...DEFAULT_ENGINES, ...(gate ? [gate] : [])], fetchCommands(settings))
   const ids = engines.map(({ id }) => id)
   if (gate && !ids.includes(gate)) throw unknownChoice('WIREBENCH_GATE (--gate)', gate, ids)
   // A gate whose browser was skipped must not pass.
@@ -17,7 +17,7 @@ export function selectEngines(settings: Settings): BrowserDefinition[] {
 
 /** Any browser, selected or not. The baseline is the only one whose id nothing else has checked. */
 export function browserNamed(id: string, settings: Settings): BrowserDefinition {
-  const known = selectBrowsers({ ...settings, browsers: ['all'] }, [])
+  const known = selectBrowsers({ ...settings, browsers: ['all'] }, [], fetchCommands(settings))
   const found = known.find((definition) => definition.id === id)
   if (!found)
     throw unknownChoice(

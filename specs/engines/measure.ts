@@ -7,7 +7,10 @@ import { withScope } from '../../setup/process/scope.ts'
 import { withFixtureServer } from '../../setup/config/fixture-server.ts'
 import { browserNamed } from './browsers.ts'
 import { throughClients } from './groups/clients.ts'
-import { crawl } from './groups/crawl.ts'
+import { solveComponents } from './groups/components.ts'
+import { crawlAmiibo, crawlBooks } from './groups/crawl.ts'
+import { interact } from './groups/interaction.ts'
+import { startUp } from './groups/startup.ts'
 import { playEpisodes } from './groups/episodes.ts'
 import { loadSites } from './groups/sites.ts'
 import { onFreshPages, onOnePage } from './groups/synthetic.ts'
@@ -20,8 +23,12 @@ const GROUPS: Record<EngineCell['group'], typeof loadSites> = {
   matrix: onFreshPages,
   clients: throughClients,
   episodes: playEpisodes,
-  crawl,
+  crawl: crawlBooks,
   sites: loadSites,
+  interaction: interact,
+  components: solveComponents,
+  amiibo: crawlAmiibo,
+  startup: startUp,
 }
 
 /** Runs one cell on a browser of its own. `wanted` picks from a site list. */
@@ -39,7 +46,7 @@ export async function measureCell(
         world.serve(site)
         // A browser that fills the machine with one page has itself to blame.
         const signal = AbortSignal.any(cell.width > 1 ? [interrupt, full] : [interrupt])
-        const bench = new Workbench({ cell, plan, world, site, browser, scope, settings, signal })
+        const bench = new Workbench({ cell, plan, world, server, site, browser, scope, settings, signal })
         try {
           if (!cell.unable) await GROUPS[cell.group](bench, wanted)
         } catch (error) {

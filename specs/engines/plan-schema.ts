@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { browserProbeSchema } from '../../setup/browsers/probe.ts'
+import { type BrowserProbe, browserProbeSchema } from '../../setup/browsers/probe.ts'
 import { ENGINE_GROUPS } from './settings.ts'
 import { timelineSchema } from '../../setup/evidence/timeline.ts'
 
@@ -33,6 +33,7 @@ export const enginesPlanSchema = z.object({
   page_timeout_ms: z.number(),
   step_idle_ms: z.number(),
   capture: z.boolean(),
+  live: z.boolean().default(false),
   browsers: z.array(browserProbeSchema),
   /** What must be observed, by an attempt's `key`. */
   expected: z.record(z.string(), z.unknown()),
@@ -52,6 +53,12 @@ const attemptSchema = z.object({
   events: z.array(pageEventSchema),
 })
 
+export const binarySchema = z.object({
+  bytes: z.number(),
+  packed_bytes: z.number().describe('With Zstandard at its default level'),
+  sha256: z.string(),
+})
+
 /** `work.json`, the evidence of one cell. */
 export const workSchema = z.object({
   /** Why the browser did not get through its work. */
@@ -62,7 +69,18 @@ export const workSchema = z.object({
   /** From the first attempt's start to the last one's end. */
   wall_ms: z.number().nullable(),
   timeline: timelineSchema.nullable(),
+  binary: binarySchema.optional(),
 })
+
+const OVER_CDP = new Set<EngineCell['group']>(['clients', 'interaction', 'components'])
+const OF_LOADS_ALONE = new Set<EngineCell['group']>(['synthetic', 'crawl', 'amiibo', 'sites', 'startup'])
+
+/** Why no run, however large, can ask this browser for this group. */
+export function whyNeverAsked(group: EngineCell['group'], { client, cdp, remote }: BrowserProbe): string | null {
+  if (client === 'fetch' && !OF_LOADS_ALONE.has(group)) return 'a fetch command only loads a page'
+  if (OVER_CDP.has(group) && !cdp) return 'it does not speak CDP'
+  return remote && group === 'startup' ? 'it runs elsewhere, so it has no start to time' : null
+}
 
 export type EnginesPlan = z.infer<typeof enginesPlanSchema>
 export type EngineCell = z.infer<typeof cellSchema>

@@ -4,6 +4,8 @@ export interface Profile {
   matrix: { levels: number[]; runs: number; repeats: number; cases?: string[] }
   episodeRuns: number
   crawl: { pages: number; pools: number[] }
+  amiibo: { pages: number; pools: number[] }
+  starts: number
   pageTimeoutSeconds: number
   stepIdleMs: number
 }
@@ -15,6 +17,8 @@ export const PROFILES: Record<'smoke' | 'formal', Profile> = {
     matrix: { levels: [1, 4], runs: 4, repeats: 2, cases: ['xhr-fetch'] },
     episodeRuns: 1,
     crawl: { pages: 20, pools: [2] },
+    amiibo: { pages: 5, pools: [1] },
+    starts: 3,
     pageTimeoutSeconds: 10,
     stepIdleMs: 200,
   },
@@ -23,6 +27,8 @@ export const PROFILES: Record<'smoke' | 'formal', Profile> = {
     matrix: { levels: [1, 5, 10, 25, 100], runs: 100, repeats: 5 },
     episodeRuns: 5,
     crawl: { pages: 1000, pools: [1, 2, 5, 10, 25] },
+    amiibo: { pages: 1000, pools: [1, 2, 5, 10, 25] },
+    starts: 10,
     pageTimeoutSeconds: 30,
     stepIdleMs: 14_000,
   },

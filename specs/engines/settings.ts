@@ -9,7 +9,19 @@ import {
   type ValuesOf,
 } from '../../setup/config/setting.ts'
 
-export const ENGINE_GROUPS = ['synthetic', 'session', 'matrix', 'clients', 'episodes', 'crawl', 'sites'] as const
+export const ENGINE_GROUPS = [
+  'synthetic',
+  'session',
+  'matrix',
+  'clients',
+  'episodes',
+  'crawl',
+  'sites',
+  'interaction',
+  'components',
+  'amiibo',
+  'startup',
+] as const
 
 export const settings = {
   profile: setting(oneOf('smoke', 'formal'), {

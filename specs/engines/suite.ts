@@ -9,7 +9,7 @@ export const engines: Suite<EnginesPlan, EngineCell & PlannedCell, EngineResult[
   file: 'engines.json',
   tests: 'specs/engines/engines.spec',
   settings,
-  reads: ['seed', 'browsers'],
+  reads: ['seed', 'browsers', 'live'],
   needs: [
     {
       of: ['sitesFile'],

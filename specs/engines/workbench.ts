@@ -1,6 +1,14 @@
+import type { FixtureServer } from '../../fixtures/server.ts'
 import type { Site } from '../../fixtures/site.ts'
 import type { EnginesWorld } from '../../fixtures/sites/engines/world.ts'
-import type { Browser, BrowserPage, PageEvent, RunningBrowser } from '../../setup/browsers/browser.ts'
+import type {
+  Browser,
+  BrowserPage,
+  CdpEndpoint,
+  Navigation,
+  PageEvent,
+  RunningBrowser,
+} from '../../setup/browsers/browser.ts'
 import { closeQuietly } from '../../setup/browsers/use.ts'
 import type { Settings } from '../../setup/config/load.ts'
 import { messageOf } from '../../setup/base/usage-error.ts'
@@ -19,6 +27,7 @@ export interface Job {
   cell: EngineCell
   plan: EnginesPlan
   world: EnginesWorld
+  server: FixtureServer
   site: Site
   browser: Browser
   scope: Scope
@@ -46,6 +55,16 @@ export class Workbench {
     this.job = job
   }
 
+  /** A fetch command prints a page once, so nothing is gained by waiting for more. */
+  get isFetch(): boolean {
+    return this.job.browser.client === 'fetch'
+  }
+
+  /** How long a loaded page gets to react to input. */
+  get reactionMs(): number {
+    return this.job.plan.page_timeout_ms / 4
+  }
+
   url(path: string): string {
     const { origin, base } = this.job.site
     return `${origin}${base}/${path.replace(/^\//, '')}`
@@ -55,6 +74,12 @@ export class Workbench {
     const running = await this.inTime(this.job.browser.launch(this.job.scope), LAUNCH_TIMEOUT_MS)
     this.#running.push(running)
     return running
+  }
+
+  serveCdp(): Promise<CdpEndpoint> {
+    const { browser, scope } = this.job
+    if (!browser.serveCdp) throw new Error('it does not speak CDP')
+    return this.inTime(browser.serveCdp(scope), LAUNCH_TIMEOUT_MS)
   }
 
   async newPage(running: RunningBrowser): Promise<WatchedPage> {
@@ -74,8 +99,14 @@ export class Workbench {
     await work(page).finally(() => closeQuietly(page))
   }
 
-  goto(page: BrowserPage, url: string): Promise<{ status: number | null }> {
+  goto(page: BrowserPage, url: string): Promise<Navigation> {
     return this.inTime(page.goto(url, { timeoutMs: this.job.plan.page_timeout_ms }))
+  }
+
+  /** Reading what a fetch command printed is our work, and not the engine's. */
+  async load(page: BrowserPage, url: string, expression: string, untimed: Untimed): Promise<unknown> {
+    await this.goto(page, url)
+    return this.isFetch ? untimed(() => this.observe(page, expression)) : this.observe(page, expression)
   }
 
   /** The expression's first value that is not null. A page that is being replaced may throw meanwhile. */
@@ -89,7 +120,7 @@ export class Workbench {
         : ((await this.inTime(page.evaluate(expression)).catch(
             (error: unknown) => void (problem = messageOf(error)),
           )) ?? undefined)
-    const value = await poll(ask, { timeoutMs: plan.page_timeout_ms, everyMs: POLL_MS })
+    const value = await poll(ask, { timeoutMs: this.isFetch ? 0 : plan.page_timeout_ms, everyMs: POLL_MS })
     if (value != null) return value
     throw new DOMException(problem, 'TimeoutError')
   }
@@ -126,9 +157,10 @@ export class Workbench {
     return attempt
   }
 
-  /** Samples the browser's processes while `work` runs. A remote browser has none here. */
+  /** Samples the browser's processes while `work` runs. A remote browser has none here, and a fetch command's end between samples. */
   async sampled(work: (mark: (name: string) => Promise<void>) => Promise<void>): Promise<void> {
-    const sampler = this.job.browser.executable === null ? undefined : await startSampler([this.job.scope])
+    const sampler =
+      this.job.browser.executable === null || this.isFetch ? undefined : await startSampler([this.job.scope])
     const start = now()
     try {
       await work(async (name) => sampler?.mark(name))

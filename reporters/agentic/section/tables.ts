@@ -3,6 +3,7 @@ import { COMPARED, type Compared, shownQuantities } from '../pairing.ts'
 import { playerTitle, stackTitle } from '../rows.ts'
 import type { AgenticDocument } from '../schema.ts'
 import { visionOf } from '../vision.ts'
+import { spreadOf } from '../../statistics/describe.ts'
 import type { Change } from '../../statistics/paired.ts'
 import { describeChange } from '../../statistics/wording.ts'
 import { plural } from '../../terminal.ts'
@@ -78,6 +79,7 @@ function standings({ title, scripted, unseen, ownBrowser, arms, costs }: Player)
     columns.splice(2, 0, ['Not learned', ({ not_learned_runs }) => amount(not_learned_runs, 'count')])
   if (arms.some(({ unsure_runs }) => unsure_runs))
     columns.splice(2, 0, ['Unsure', ({ unsure_runs }) => amount(unsure_runs, 'count')])
+  if (arms.some(({ runs }) => runs.some(({ footprint }) => footprint))) columns.push(['Peak memory', peakMemory])
   if (k > 1) columns.splice(2, 0, [`All ${k} runs right`, passK])
   return {
     kind: 'table',
@@ -88,6 +90,12 @@ function standings({ title, scripted, unseen, ownBrowser, arms, costs }: Player)
       .toSorted((a, b) => (b.correct_rate ?? -1) - (a.correct_rate ?? -1))
       .map((arm) => columns.map(([, figureOf]) => figureOf(arm))),
   }
+}
+
+function peakMemory({ runs }: ArmResults): Figure {
+  const usages = runs.flatMap(({ correct, footprint }) => (correct && footprint) || [])
+  const peaks = spreadOf(usages.map(({ peak_memory_bytes }) => peak_memory_bytes))
+  return amount(peaks?.median, 'bytes', usages[0]?.basis.toUpperCase())
 }
 
 function pairs({ title, comparisons }: Player, shown: Compared[]): Panel {

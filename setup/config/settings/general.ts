@@ -42,7 +42,7 @@ export const general = {
     env: 'WIREBENCH_LIVE',
     flag: '--live',
     default: false,
-    help: 'Use books.toscrape.com, example.com and the official CreepJS in place of local pages',
+    help: 'Use the public sites in place of local pages of their shape',
   }),
   resume: setting(toggle, {
     env: 'WIREBENCH_RESUME',

@@ -5,7 +5,7 @@ export const stacks = {
     env: 'AGENTIC_STACKS',
     flag: '--stacks <ids>',
     defaultHelp: 'owl, playwright, chrome-devtools and your own',
-    help: 'Stack ids, all or everything. playwright@0.0.79 names a version, and is its own arm',
+    help: 'Stack ids, all or everything. playwright@0.0.79 names a version, and playwright+lightpanda a browser',
   }),
   mcpConfig: setting(text, {
     env: 'WIREBENCH_MCP_CONFIG',

@@ -47,15 +47,14 @@ export function workflowsOn({ cases }: EnginesWorld): Record<string, Workflow> {
 }
 
 export async function throughClients(bench: Workbench): Promise<void> {
-  const { browser, scope, world } = bench.job
-  if (!browser.serveCdp) throw new Error('it does not speak CDP')
-  const endpoint = await bench.inTime(browser.serveCdp(scope), CONNECT_TIMEOUT_MS)
+  const { world } = bench.job
+  const endpoint = await bench.serveCdp()
   for (const [client, open] of Object.entries(cdpClients)) {
     // A client that cannot connect fails each of its workflows, and costs the other clients nothing.
     const opened = bench.inTime(open(endpoint), CONNECT_TIMEOUT_MS)
     await opened.catch(() => {})
     for (const [key, { path, run, describe }] of Object.entries(workflowsOn(world))) {
-      await bench.attempt({ case: `${client} ${key}`, key }, {}, async (untimed) => {
+      await bench.attempt({ case: `${client} ${key}`, key: `client ${key}` }, {}, async (untimed) => {
         const page = await opened
         await bench.inTime(page.goto(bench.url(path)))
         const result = await bench.inTime(run(page, bench))

@@ -51,6 +51,7 @@ export async function loadSites(bench: Workbench, wanted: (name: string) => bool
 async function settledText(bench: Workbench, page: BrowserPage): Promise<string> {
   const read = async (): Promise<string> => String(await bench.observe(page, 'document.body?.innerText ?? ""'))
   let text = await read()
+  if (bench.isFetch) return text
   for (let round = 0, before; round < SETTLE.rounds && text !== before; round++) {
     await sleep(SETTLE.everyMs)
     before = text

@@ -33,8 +33,5 @@ function visit(
   { id, read }: EngineCase,
   place: Partial<Attempt>,
 ): Promise<Attempt> {
-  return bench.attempt({ ...place, case: id }, page, async () => {
-    await bench.goto(page, bench.url(id))
-    return bench.observe(page, read)
-  })
+  return bench.attempt({ ...place, case: id }, page, (untimed) => bench.load(page, bench.url(id), read, untimed))
 }

@@ -62,10 +62,14 @@ export function scoreCell(
       events: [...events.values()].slice(0, KEPT.events),
       latency_ms: spreadOf(correct.map(({ ms }) => ms)),
       median_drift: driftOf(correct, cell.repeats),
-      pages_per_second: cell.group === 'crawl' && work.wall_ms ? (1000 * correct.length) / work.wall_ms : null,
+      pages_per_second:
+        (cell.group === 'crawl' || cell.group === 'amiibo') && work.wall_ms
+          ? (1000 * correct.length) / work.wall_ms
+          : null,
       usage: work.timeline && usageOf(work.timeline),
       timeline: work.timeline,
       site,
+      binary: work.binary ?? null,
       evidence: stored.path,
       evidence_sha256: stored.sha256,
     }

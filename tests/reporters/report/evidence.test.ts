@@ -13,6 +13,7 @@ import { section as bench } from '../../../reporters/bench/section.ts'
 import { section as detection } from '../../../reporters/detection/section.ts'
 import { section as engines } from '../../../reporters/engines/section.ts'
 import { section as fidelity } from '../../../reporters/fidelity/section.ts'
+import { browserProbeSchema } from '../../../setup/browsers/probe.ts'
 import { ENGINE_GROUPS } from '../../../specs/engines/settings.ts'
 import { SCORING_VERSION } from '../../../setup/evidence/scoring-version.ts'
 import { blank } from '../agentic/made-up.ts'
@@ -127,6 +128,7 @@ describe('engines', () => {
   const whole = () => ({
     ...blank(enginesSchema),
     groups: [...ENGINE_GROUPS],
+    browsers: [{ ...blank(browserProbeSchema), id: 'a', cdp: true }],
     results: ENGINE_GROUPS.flatMap((group) => ['x', 'y', 'z'].map((name) => result('a', group, name))),
   })
   const mark =
@@ -135,11 +137,18 @@ describe('engines', () => {
       for (const own of results.filter((each) => each.group === group).slice(0, most)) own.passed = passed
     }
   gateCases(engines, whole, [
-    ['picked groups', (own) => (own.groups = ENGINE_GROUPS.slice(0, -2)), /left out crawl and sites/],
+    ['picked groups', (own) => (own.groups = ENGINE_GROUPS.slice(0, -2)), /left out amiibo and startup/],
     ['two usable sites', mark('sites', null, 1), /sites on a \(2, and it needs 3\)/],
     ['a group of which nothing ran', mark('crawl', null), /crawl on a \(0/],
     ['a level that did not fit', mark('matrix', null, 1)],
-    ['a browser with no CDP', mark('clients', null)],
+    ['a browser with CDP that ran no client', mark('clients', null), /clients on a \(0/],
+    [
+      'a browser with no CDP',
+      (own) => {
+        own.browsers[0].cdp = false
+        mark('clients', null)(own)
+      },
+    ],
     ['cases that failed', mark('sites', false)],
   ])
 

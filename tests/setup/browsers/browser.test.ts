@@ -80,9 +80,10 @@ test.for([
 })
 
 test('an engine is started with the arguments of its documentation, and ends on close', async ({ workspace }) => {
-  // Chromium stands in for the engine, behind a script that takes Lightpanda's command line.
+  // Chromium stands in for the engine, behind a script that takes the command line of an old Lightpanda.
   const chromium = await ensureChromium(await workspace.settings())
   const script = `#!/bin/sh
+[ "$1" = serve ] || exit 1
 echo "$LIGHTPANDA_DISABLE_TELEMETRY $*" > '${workspace.path('called')}'
 exec '${chromium}' --headless --no-sandbox ${QUIET_FLAGS.join(' ')} --user-data-dir="$HOME" --remote-debugging-port="$5"`
   chmodSync(workspace.write('engine', script), 0o755)
