@@ -20,5 +20,7 @@ export function placeSkill(launch: Launch, scope: Scope): Launch {
 
 /** `path` is a file, or a folder with a SKILL.md. */
 export function readSkill(path: string, setting: string): string {
-  return readInputFile(statsOf(path)?.isDirectory() ? join(path, 'SKILL.md') : path, setting)
+  const text = readInputFile(statsOf(path)?.isDirectory() ? join(path, 'SKILL.md') : path, setting)
+  // A blank line above the head, or a space after its dashes, would hide it.
+  return text.replace(/^\s*---[ \t]*\n/, '---\n')
 }

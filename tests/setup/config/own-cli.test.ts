@@ -25,7 +25,7 @@ async function probe(entry) {
 
 test("a user's command line is one tool with its skill, however the skill was saved", async () => {
   const skill = '---\nname: mine\ndescription: Browse\n---\nRun it.\n'
-  workspace.write('SKILL.md', `\uFEFF${skill.replaceAll('\n', '\r\n')}`)
+  workspace.write('SKILL.md', `\uFEFF\r\n${skill.replace('---', '--- ').replaceAll('\n', '\r\n')}`)
   expect(await probe({ cli: './bin/my-cli.sh', skill: './SKILL.md', version: '1.4.0' })).toMatchObject({
     kind: 'cli',
     version: '1.4.0',
