@@ -19,7 +19,7 @@ const FINISHES: Record<string, Finish> = {
   model_context_window_exceeded: 'context',
 }
 const REFUSED = /content_filter|refusal|safety|prohibited_content|recitation/i
-const BROKEN_OFF = /error|abort|insufficient_system_resource|malformed_function_call/i
+const BROKEN_OFF = /error|fail|abort|insufficient_system_resource|malformed_function_call/i
 
 export const chat: Protocol = {
   id: 'chat',
@@ -95,7 +95,8 @@ export function deltaOf({ choices }: Json): Json {
 
 function finish(reason: string, reply: Reply): void {
   if (BROKEN_OFF.test(reason)) reply.error = `its reply ended with "${reason}"`
-  else if (reason === 'tool_calls' && reply.calls.length === 0) reply.error = 'it announced a tool call and sent none'
+  else if (/^tool_calls?$/.test(reason) && reply.calls.length === 0)
+    reply.error = 'it announced a tool call and sent none'
   else if (REFUSED.test(reason)) reply.finish = 'refusal'
   else reply.finish = FINISHES[reason.toLowerCase()] ?? reply.finish ?? 'stop'
 }
