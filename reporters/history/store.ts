@@ -34,11 +34,11 @@ export function pathOf(id: string): string {
 export async function entryFor(suite: PublishedSuite, outputDir: string, readiness?: Readiness): Promise<Stored> {
   const side = (await suite.publisher()).sideOf(outputDir, suite.file)
   const gates = failedGates(readiness ?? readinessOf(await readSuiteFiles([suite], outputDir)), suite.id)
-  const entry = entryOf(
-    suite.id,
-    side,
-    gates.map(({ id }) => id),
-  )
+  const failed = gates.map(({ id }) => id)
+  return storedOf(entryOf(suite.id, side, failed))
+}
+
+export function storedOf(entry: Entry): Stored {
   return { id: `${entry.harness.run_id}-${digestOf(entry)}`, entry, text: `${JSON.stringify(entry)}\n` }
 }
 

@@ -10,11 +10,21 @@ test.for(Object.entries(generatedFiles()))('%s is what "npm run generate" writes
   expect(read(path)).toBe(content)
 })
 
-test('every link in the manual leads to a file', () => {
-  const broken = globSync(['README.md', 'docs/*.md'], { cwd: ROOT }).flatMap((page) =>
-    Array.from(read(page).matchAll(/\]\((?!https?:|#)([^)#]+)/g), ([, target]) => join(dirname(page), target)).filter(
-      (target) => !existsSync(join(ROOT, target)),
-    ),
+const anchorsIn = (page) =>
+  Array.from(read(page).matchAll(/^#+ (.+)/gm), ([, title]) =>
+    title
+      .toLowerCase()
+      .replaceAll(/[^\w -]/g, '')
+      .replaceAll(' ', '-'),
+  )
+
+test('every link in the manual leads to a file, and to a heading in it', () => {
+  const broken = globSync(['README.md', 'docs/**/*.md'], { cwd: ROOT }).flatMap((page) =>
+    [...read(page).matchAll(/\]\((?!https?:)([^)#]*)#?([^)]*)\)/g)].flatMap(([link, file, anchor]) => {
+      const target = file ? join(dirname(page), file) : page
+      const isThere = existsSync(join(ROOT, target)) && (!anchor || anchorsIn(target).includes(anchor))
+      return isThere ? [] : `${page}: ${link}`
+    }),
   )
   expect(broken).toEqual([])
 })
