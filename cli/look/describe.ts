@@ -17,7 +17,7 @@ export function describePage(page: Reference, sightings: Sighting[], full: boole
       share(page[kind].length - dropped[kind].length, page[kind]),
     ),
     share(hidden.length, page.hidden),
-    share(cutBy.length, CUTTING_AGENTS),
+    cutBy ? share(cutBy.length, CUTTING_AGENTS) : '–',
   ])
   const head = ['Stack', 'Tokens', 'Texts', 'Controls', 'Addresses', 'Hidden texts', 'Agents that cut it']
   const details = sightings.flatMap((one) => {
@@ -60,8 +60,8 @@ function findingsOf({ dropped, hidden, cutBy }: Findings, page: Reference, full:
   return [
     ...list('Drops the text', dropped.texts),
     ...list('Gives no reference for', dropped.controls),
-    ...(hasNoAddress ? ["Gives no link's address"] : list('Drops the address', dropped.links)),
+    ...(hasNoAddress ? ["Gives no link's address in its usual snapshot"] : list('Drops the address', dropped.links)),
     ...list('Hands over hidden text', hidden),
-    ...(cutBy.length > 0 ? [`Would be cut by ${cutBy.join(', ')}`] : []),
+    ...(cutBy?.length ? [`Would be cut by ${cutBy.join(', ')}`] : []),
   ]
 }

@@ -59,8 +59,8 @@ export async function look(
 }
 
 /** As an address bar takes it. */
-function addressOf(given: string): string {
-  const isLocal = /^(localhost|[\d.]+|\[.*\]|[\w.-]+(?=:\d))(:\d+)?([/?#]|$)/.test(given)
+export function addressOf(given: string): string {
+  const isLocal = /^(localhost|\d+(\.\d+){3}|\[.*\]|[\w.-]+(?=:\d))(:\d+)?([/?#]|$)/.test(given)
   const isHost = /^[\w-]+(\.[\w-]+)+([/?#]|$)/.test(given) && !/^[^/]+\.(html?|ya?ml|json|txt)$/.test(given)
   const url = URL.parse(isLocal ? `http://${given}` : isHost ? `https://${given}` : given)
   if (url && /^https?:$/.test(url.protocol)) return url.href

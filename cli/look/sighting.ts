@@ -33,7 +33,8 @@ export interface Findings {
   /** Of each call, as an agent is handed it. */
   results: string[]
   tokens: number
-  cutBy: string[]
+  /** Null for a command line, whose output meets a shell's limits and not those of an MCP result. */
+  cutBy: string[] | null
   dropped: Record<'texts' | 'controls' | 'links', string[]>
   hidden: string[]
 }
@@ -65,7 +66,7 @@ export async function sight({ probe, stack, dialect }: Looker, page: Reference, 
           let findings = await lookAfter(page.waitedMs)
           if (findings.dropped.texts.length > 0) findings = await lookAfter(SECOND_LOOK_MS)
           if (refusal instanceof Error && findings.dropped.texts.length >= page.texts.length / 2) throw refusal
-          return { probe, ...findings }
+          return { probe, ...findings, ...(probe.kind === 'cli' && { cutBy: null }) }
         }),
       ),
     )
