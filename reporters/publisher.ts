@@ -1,4 +1,5 @@
 import type { z } from 'zod'
+import type { SettingKey } from '../setup/config/settings/table.ts'
 import type { RunFolder } from '../setup/evidence/run-folder.ts'
 import type { SideOf } from './compare/side.ts'
 import type { MakeSection } from './report/section.ts'
@@ -52,6 +53,8 @@ export interface PublishedSuite {
   id: string
   /** Its JSON file in the output folder. */
   file: string
+  /** Without this setting `all` leaves the suite out, and so a report never says that it is missing. */
+  onlyWith?: SettingKey
   publisher(): Promise<Publisher>
   /** For `wirebench export`. `exportRun` gives the lines for the terminal. */
   exporter?(): Promise<{ exportRun(suite: PublishedSuite, outputDir: string): Promise<string> }>

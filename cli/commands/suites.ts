@@ -15,7 +15,12 @@ export function register(program: Command): void {
     const command = addSettingFlags(program.command(name).description(about))
     command.action(async () => {
       try {
-        await runSuites(suites, await settingsFor(command))
+        const settings = await settingsFor(command)
+        const { isAsked } = await import('../../specs/run/asked.ts')
+        await runSuites(
+          suites.filter((suite) => suites.length === 1 || isAsked(suite, settings)),
+          settings,
+        )
       } finally {
         // A hook of the user's may have left something open, such as a pool of connections.
         setTimeout(() => process.stdout.write('', () => process.exit()), LINGER_MS).unref()

@@ -22,9 +22,9 @@ export interface SuiteFiles {
 /** One file that cannot be read, such as another tool's `report.json`, does not cost the others their report. */
 export async function readSuiteFiles(suites: PublishedSuite[], outputDir: string): Promise<SuiteFiles> {
   const found: SuiteFiles = { sections: [], leftOut: [], notRun: [] }
-  for (const { id: suite, file, publisher } of suites) {
+  for (const { id: suite, file, onlyWith, publisher } of suites) {
     if (!existsSync(join(outputDir, file))) {
-      found.notRun.push(suite)
+      if (!onlyWith) found.notRun.push(suite)
       continue
     }
     try {

@@ -8,6 +8,7 @@ import { loadSettings } from '../settings.ts'
 import { messageOf, UsageError } from '../../setup/base/usage-error.ts'
 import { lockOutput } from '../../setup/evidence/output-lock.ts'
 import { hearInterrupts, INTERRUPTED, onInterrupt } from '../../setup/process/interrupts.ts'
+import { isAsked } from './asked.ts'
 import { beginMeasuring, beginReplay, planAloud, replayIn } from './begin.ts'
 import type { Invocation } from './invocation.ts'
 import type { Suite } from './suite.ts'
@@ -36,8 +37,10 @@ export class Conductor implements Reporter {
   async onTestRunStart(specifications: readonly TestSpecification[]): Promise<void> {
     this.#runs.clear()
     try {
-      for (const [project, own] of Map.groupBy(specifications, (specification) => specification.project)) {
+      const projects = Map.groupBy(specifications, (specification) => specification.project)
+      for (const [project, own] of projects) {
         const suite = SUITES.find(({ id }) => id === project.name.split(' ')[0])
+        if (suite?.onlyWith && projects.size > 1 && !isAsked(suite, await loadSettings())) continue
         if (suite) await this.#begin(suite, project, this.#hasRun || (await this.#isFiltered(project, own)))
       }
     } catch (error) {

@@ -77,7 +77,7 @@ test('the real command exits 2 on a flag that it does not take, or that would do
   ])
   expect(stray).toMatchObject({
     exitCode: 2,
-    all: '"wirebench agentic" does not take --browsers. Leave it out, or use a command that does: all, bench, detection, doctor, engines, install.',
+    all: '"wirebench agentic" does not take --browsers. Leave it out, or use a command that does: all, bench, detection, doctor, engines, install, wpt.',
   })
   expect(idle).toMatchObject({ exitCode: 2, all: expect.stringMatching(/^--max-tokens does nothing/) })
 })
