@@ -177,15 +177,16 @@ function pairTable(all: Comparison[], shown: Compared[]): string[] {
   const pairs = all.length > MAX_PAIRS_LISTED ? all.filter(({ against }) => against === all[0]?.against) : all
   const lines = pairs.flatMap((pair) => {
     const quantities = shown.filter((quantity) => pair[quantity].n > 0)
-    const unclear = quantities.filter((quantity) => pair[quantity].verdict === 'not_distinguishable')
+    const isUnclear = (quantity: Compared): boolean => pair[quantity].verdict === 'not_distinguishable'
+    const unclear = quantities.filter((quantity) => isUnclear(quantity) && !pair[quantity].interval)
+    const change = (quantity: Compared): string =>
+      `${describeChange(pair[quantity])} over ${plural(pair[quantity].n, 'task')}${isUnclear(quantity) ? ', not distinguishable' : ''}`
     const line = (label: string, text: string): string => `  ${label.padEnd(21)}${text}`
     return [
       `${pair.stack} against ${pair.against}`,
       ...quantities
         .filter((quantity) => !unclear.includes(quantity))
-        .map((quantity) =>
-          line(COMPARED[quantity], `${describeChange(pair[quantity])} over ${plural(pair[quantity].n, 'task')}`),
-        ),
+        .map((quantity) => line(COMPARED[quantity], change(quantity))),
       ...(unclear.length > 0
         ? [line('Not distinguishable', unclear.map((quantity) => COMPARED[quantity].toLowerCase()).join(', '))]
         : []),

@@ -166,7 +166,8 @@ describe('comparisons', () => {
     const { document, text } = publishCells(cells)
     expect(document.summary.map(({ rank }) => rank)).toEqual([1, 1])
     expect(text).toMatch(/6 tasks cannot rank stacks on correctness: a difference under \d\d points/)
-    expect(text).toMatch(/b against a\n +Not distinguishable +correct,/)
+    expect(text).toMatch(/b against a\n +Correct +−33 pts \(−\d+ to \+\d+\) over 6 tasks, not distinguishable\n/)
+    expect(text).toMatch(/Not distinguishable +.*calls/)
     const tasks = (length) => Array.from({ length }, (_, index) => ({ id: `task-${index}` }))
     const blocks = [{ task: 'a', arms: [{ stack: 'a' }, { stack: 'b' }] }]
     expect(expectedResolution({ tasks: tasks(260), blocks })).toMatch(/260 tasks should show a difference of 5 points/)
