@@ -56,7 +56,7 @@ export async function openShim(cli: CliLaunch['cli'], scope: Scope, run: Run): P
         times.push(now() - startedAt)
       }
       answer = run
-      return roundMs(Math.min(...times))
+      return roundMs(times.toSorted((a, b) => a - b)[Math.floor(TRIALS / 2)] ?? 0)
     },
     close() {
       for (const pipe of pipes) pipe.destroy()
