@@ -52,7 +52,10 @@ export function agenticTable(document: AgenticDocument): string {
       : []),
     'With a cache, a token counts 1.25 at first and 0.1 after. Figures are medians of correct runs.',
     ...(document.comparisons.length > 0
-      ? ['Differences are paired by task; for costs, over the tasks that both stacks solved.']
+      ? [
+          'Differences are paired by task; for costs, over the tasks that both stacks solved.',
+          'To be distinguishable, one must also pass a t test that is corrected for the number of pairs.',
+        ]
       : []),
     ...dialectNotes(document.stacks).map(plain),
   ]
