@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs'
 import { beforeEach, describe, expect, test } from 'vitest'
+import { callStack } from '../../cli/call/call-stack.ts'
 import { whyNoSandbox } from '../../setup/process/hiding.ts'
 import { resultsIn } from '../../setup/witnesses/gateway/delivery.ts'
 import { protocols } from '../../setup/witnesses/gateway/protocols/table.ts'
@@ -72,6 +73,14 @@ test('the other agents solve a form on agent-browser-cli, and the derived tokens
   expect(runs['codex-cli'].tool_calls.transport).toBe(runs.scripted.tool_calls.transport + 1)
   expect(workspace.leftovers()).toEqual([])
 }, 120_000)
+
+test('wirebench call reads the page as the command left it', async () => {
+  const lines = []
+  const url = 'data:text/html,<button onclick="this.textContent=`Done`">Go</button>'
+  const request = { stack: 'playwright-cli', tool: 'click', json: '["e2"]', url }
+  await callStack(request, await workspace.settings(), (text) => lines.push(text))
+  expect(lines.at(-1)).toMatch(/^button "Done"/)
+}, 60_000)
 
 describe('a real model', () => {
   test('gets no shell without the flag', async () => {
