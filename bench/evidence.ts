@@ -34,6 +34,20 @@ export const samplesSchemas = {
     skippedSchema,
     z.object({ sessions: z.array(sessionSchema), total_ms: z.number(), timeline: timelineSchema }),
   ]),
+  store: z.object({
+    errors: z.array(z.string()),
+    load_ms: z.number().nullable(),
+    answers: z.array(
+      z.object({
+        kind: z.enum(['search', 'lookup']),
+        id: z.number(),
+        tenant: z.string(),
+        ms: z.number(),
+        found: z.array(z.object({ id: z.unknown(), tenant: z.unknown() })),
+      }),
+    ),
+    timeline: timelineSchema.nullable(),
+  }),
 }
 
 export type Attempt = z.infer<typeof attemptSchema>

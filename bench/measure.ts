@@ -7,6 +7,7 @@ import { measureLevel } from './concurrency.ts'
 import { measureFootprint } from './footprint.ts'
 import { contextTimer, processTimer } from './lifecycle.ts'
 import { stackTimer } from './stack-calls.ts'
+import { measureStore } from './store/measure.ts'
 import { type Rig, withRig } from './rig.ts'
 
 const TIMERS: Record<Unit, TimerFactory> = { process: processTimer, context: contextTimer, stack: stackTimer }
@@ -24,6 +25,7 @@ export async function measureCell(
 }
 
 function samplesOf(cell: BenchCell, rig: Rig): Promise<unknown> {
+  if (cell.part === 'store') return measureStore(cell, rig.settings, rig.signal)
   if (cell.part === 'comparison') return measureComparison(cell, TIMERS[cell.unit], rig)
   return cell.part === 'level' ? measureLevel(cell, rig) : measureFootprint(cell, rig)
 }

@@ -39,6 +39,7 @@ const cellSchema = z.discriminatedUnion('part', [
     remote: z.boolean(),
     unable: z.string().nullable(),
   }),
+  z.object({ part: z.literal('store'), id: z.string(), tenants: z.number(), facts: z.number() }),
 ])
 
 export const benchPlanSchema = z.object({

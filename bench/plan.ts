@@ -18,6 +18,9 @@ import { NO_DIALECT } from '../setup/dialects/open.ts'
 import { pins } from '../specs/run/pins.ts'
 import { cellsOf, type Entrant } from './cells.ts'
 import { DEFAULT_BROWSERS, targetOf } from './rig.ts'
+import { planStore } from './store/plan.ts'
+import { QDRANT_CLIENT } from './store/qdrant.ts'
+import { installPackage } from '../setup/process/npm-package.ts'
 
 const NO_WINDOW = 'a stack decides for itself whether to show a window, and this run is headful'
 
@@ -26,6 +29,7 @@ export const plan: PlanSuite<BenchPlan> = async (settings) => {
   // Every id is checked before anything is installed or started.
   const [browsers, stacks] = [selectBrowsers(settings, DEFAULT_BROWSERS), selectStacks(settings)]
   checkWindows(settings)
+  const store = await planStore(settings)
 
   const entrants: Entrant[] = []
   for (const definition of browsers) {
@@ -57,11 +61,12 @@ export const plan: PlanSuite<BenchPlan> = async (settings) => {
   }
   const arms = entrants.map((entrant) => benchArmSchema.parse(entrant))
   const running = entrants.filter(({ skipped }) => !skipped)
-  const cells = cellsOf(running, common)
+  const cells = [...cellsOf(running, common), ...(store?.cells ?? [])]
   const versions = {
     ...Object.fromEntries(running.map(({ kind, id, version }) => [kind === 'browser' ? `browser:${id}` : id, version])),
     'library:playwright': libraryVersion('playwright'),
     'library:puppeteer': libraryVersion('puppeteer'),
+    ...(store && { 'store:qdrant': store.version }),
   }
   const size = (kind: BenchArm['kind']): string => plural(running.filter((arm) => arm.kind === kind).length, kind)
   return {
@@ -78,6 +83,7 @@ export const plan: PlanSuite<BenchPlan> = async (settings) => {
       session_tasks: settings.sessionTasks,
       idle_seconds: settings.footprintIdle,
       step_timeout_seconds: settings.stepTimeout,
+      ...(store && { store: { sizes: settings.storeSizes, remote: settings.qdrantUrl !== undefined } }),
       retries: 0,
       viewport: VIEWPORT,
       versions,
@@ -97,6 +103,7 @@ export async function install(settings: Settings): Promise<void> {
   // A browser that cannot be fetched, only found, is the plan's to report.
   await Promise.allSettled(selectBrowsers(settings, DEFAULT_BROWSERS).map((definition) => definition.install()))
   for (const stack of selectStacks(settings)) if (!stack.unavailable) await installStack(stack, settings)
+  if (settings.qdrantUrl ?? settings.qdrantBin) await installPackage(QDRANT_CLIENT, settings)
 }
 
 function enterStack(definition: StackDefinition, probe: Probe): Entrant {

@@ -1,4 +1,16 @@
-import { listOf, positiveNumber, setting, toggle, wholeNumber, type ValuesOf } from '../setup/config/setting.ts'
+import { z } from 'zod'
+import {
+  httpUrl,
+  listOf,
+  positiveNumber,
+  setting,
+  text,
+  toggle,
+  wholeNumber,
+  type ValuesOf,
+} from '../setup/config/setting.ts'
+
+const storeSize = { schema: z.string().regex(/^[1-9]\d*x[1-9]\d*$/), expected: 'tenants by facts, such as 1000x20' }
 
 export const settings = {
   iterations: setting(wholeNumber(1), {
@@ -39,6 +51,15 @@ export const settings = {
     env: 'WIREBENCH_STEP_TIMEOUT',
     default: 120,
     help: 'Seconds that a timed step may take before its iteration fails',
+  }),
+  qdrantUrl: setting(httpUrl, { env: 'QDRANT_URL', help: 'A Qdrant server to time as a memory store' }),
+  qdrantApiKey: setting(text, { env: 'QDRANT_API_KEY', secret: true, help: "That server's key" }),
+  qdrantBin: setting(text, { env: 'QDRANT_BIN', help: "Qdrant's program, to start in place of that server" }),
+  storeSizes: setting(listOf(storeSize), {
+    env: 'WIREBENCH_STORE_SIZES',
+    flag: '--store-sizes <list>',
+    default: ['1000x20', '10000x20'],
+    help: 'The sizes of the memory store, as tenants by facts',
   }),
 }
 

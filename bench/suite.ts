@@ -11,6 +11,13 @@ export const bench: Suite<BenchPlan, BenchCell & PlannedCell, BenchRecord> = {
   tests: 'bench/timings.bench',
   settings,
   reads: [...STACK_SETTINGS, 'seed', 'live', 'browsers'],
+  needs: [
+    {
+      of: ['storeSizes'],
+      isMet: ({ qdrantUrl, qdrantBin, concurrencyOnly }) => Boolean(qdrantUrl ?? qdrantBin) && !concurrencyOnly,
+      otherwise: 'without QDRANT_URL or QDRANT_BIN, or beside --concurrency. Leave the flag out, or change those',
+    },
+  ],
   keepsFile: ({ concurrencyOnly }) => concurrencyOnly,
   planner: () => import('./plan.ts'),
   measurer: () => import('./measurer.ts'),

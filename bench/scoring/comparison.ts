@@ -67,7 +67,7 @@ function scoreArm(id: string, phases: string[], samples: Samples<'comparison'>):
   }
 }
 
-function statsOf(values: number[]): Stats | null {
+export function statsOf(values: number[]): Stats | null {
   const spread = spreadOf(values)
   if (!spread) return null
   const { n, min, max, mean, median } = spread

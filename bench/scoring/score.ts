@@ -7,6 +7,7 @@ import { usageOf } from '../../setup/evidence/timeline.ts'
 import { type Samples, samplesSchemas } from '../evidence.ts'
 import { scoreComparison } from './comparison.ts'
 import { scoreLevel } from './level.ts'
+import { scoreStore } from './store.ts'
 import { resultsOf } from './tasks.ts'
 
 /** A pure function of the plan and the cell's evidence. */
@@ -23,6 +24,10 @@ export function scoreCell(cell: BenchCell, stored: Pick<StoredCell, 'json'>, { p
     case 'level': {
       const level = scoreLevel(cell, stored.json('samples.json', samplesSchemas.level), prices)
       return { load, errors: level.errors, level }
+    }
+    case 'store': {
+      const store = scoreStore(cell, stored.json('samples.json', samplesSchemas.store))
+      return { load, errors: store.errors, store }
     }
     case 'footprint':
       return { load, ...scoreFootprint(cell, stored.json('samples.json', samplesSchemas.footprint)) }

@@ -29,7 +29,7 @@ export function benchmarkOf(plan: BenchPlan, records: Recorded[], harness: RunHe
     return { harness, target_url, headful, arms, load: own.map(({ cell, load }) => ({ cell: cell.id, ...load })) }
   }
   const comparisonOf = (unit: Unit): Comparison | null =>
-    records.find(({ cell, comparison }) => comparison && cell.unit === unit)?.comparison ?? null
+    records.find(({ cell }) => cell.part === 'comparison' && cell.unit === unit)?.comparison ?? null
   const lifecycle = { process: comparisonOf('process'), context: comparisonOf('context') }
   const results = records.flatMap(({ level }) => level ?? [])
   return {
@@ -44,6 +44,7 @@ export function benchmarkOf(plan: BenchPlan, records: Recorded[], harness: RunHe
     stacks: comparisonOf('stack'),
     footprint: records.flatMap(({ footprint }) => footprint ?? []),
     concurrency: { ...partOf(true), methodology: CONCURRENCY_METHOD, levels, results, browsers: oldLevels(results) },
+    memory_store: records.some(({ store }) => store) ? records.flatMap(({ store }) => store ?? []) : null,
     browsers: oldBrowsers(lifecycle),
     imported: false,
   }

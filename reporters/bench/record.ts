@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { comparisonSchema, footprintSchema, levelSchema } from './schema.ts'
+import { comparisonSchema, footprintSchema, levelSchema, storeSizeSchema } from './schema.ts'
 
 export const loadSchema = z.object({ before: z.number(), after: z.number() })
 
@@ -11,6 +11,7 @@ export const benchRecordSchema = z.object({
   comparison: comparisonSchema.optional(),
   footprint: footprintSchema.optional(),
   level: levelSchema.optional(),
+  store: storeSizeSchema.optional(),
 })
 
 export type BenchRecord = z.infer<typeof benchRecordSchema>

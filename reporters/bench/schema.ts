@@ -76,6 +76,21 @@ export const levelSchema = z.object({
   timeline: timelineSchema.nullable(),
 })
 
+export const storeSizeSchema = z.object({
+  tenants: z.number(),
+  facts: z.number().describe('Of each tenant'),
+  errors: z.array(z.string()),
+  load_ms: figure.describe('Writing all facts, and waiting until they are indexed'),
+  answers: z.number(),
+  right: z.number().describe("Answers that gave the fact first, and nothing of another tenant's"),
+  leaks: z.number().describe("Answers that held another tenant's fact"),
+  search: statsSchema.nullable().describe('Vector search within a tenant, over the right answers'),
+  lookup: statsSchema.nullable().describe('Exact lookup by key, over the right answers'),
+  usage: usageSchema
+    .nullable()
+    .describe('While it was loaded and asked. Null for a server that wirebench did not start'),
+})
+
 const loadSchema = z
   .array(z.object({ cell: z.string(), before: z.number(), after: z.number() }))
   .describe("The machine's one-minute load average around each cell, our own work included")
@@ -108,6 +123,7 @@ export const benchmarkSchema = z.object({
   stacks: comparisonSchema.nullable(),
   footprint: z.array(footprintSchema),
   concurrency: concurrencySchema,
+  memory_store: added(z.array(storeSizeSchema)).describe('Qdrant at each size. Null unless one was named'),
   browsers: z.record(z.string(), oldBrowserSchema).describe(FOR_OLD_READERS),
   imported: z.boolean().describe('`browsers` was kept from a file that wirebench did not write, and has no evidence'),
 })
@@ -117,5 +133,6 @@ export type Stats = z.infer<typeof statsSchema>
 export type ArmTimings = z.infer<typeof armTimingsSchema>
 export type Comparison = z.infer<typeof comparisonSchema>
 export type Footprint = z.infer<typeof footprintSchema>
+export type StoreSize = z.infer<typeof storeSizeSchema>
 export type Level = z.infer<typeof levelSchema>
 export type Concurrency = z.infer<typeof concurrencySchema>

@@ -9,6 +9,7 @@ import type { MakeSection } from '../report/section.ts'
 import { some } from '../report/wording.ts'
 import { benchGates } from './section/gates.ts'
 import { concurrencyBlocks, footprintBlocks, RSS_WARNING } from './section/resources.ts'
+import { storeTable } from './section/store.ts'
 import { comparisonBlocks, startPhase, timing } from './section/timings.ts'
 
 const LINES = [
@@ -32,6 +33,7 @@ export const section: MakeSection = (json) => {
     ...comparisons.flatMap((comparison) => comparisonBlocks(comparison, comparison === stacks)),
     ...footprintBlocks(document.footprint),
     ...concurrencyBlocks(concurrency.results),
+    ...(document.memory_store ? [storeTable(document.memory_store)] : []),
   ]
   return {
     title: 'Timings',

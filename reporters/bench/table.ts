@@ -10,7 +10,9 @@ import {
   type Level,
   NOISE_TARGET,
   type Stats,
+  type StoreSize,
 } from './schema.ts'
+import { storeTable } from './section/store.ts'
 
 /** The result, for the terminal. */
 export function describeBenchmark({
@@ -18,6 +20,7 @@ export function describeBenchmark({
   stacks,
   footprint,
   concurrency,
+  memory_store,
   load,
   harness,
   headful,
@@ -29,6 +32,7 @@ export function describeBenchmark({
     ...comparisons.map(describeComparison),
     footprint.length > 0 && describeFootprints(footprint),
     concurrency.results.length > 0 && describeLevels(concurrency.results),
+    memory_store && describeStore(memory_store),
     isRss && 'Memory is summed RSS here, which reads about three times too high. Do not rank on it.',
     first &&
       `${headful ? 'Headful' : 'Headless'}. Load average at the start: ${count(first.before, 2)}, on ${plural(harness.machine.cores, 'core')}.`,
@@ -41,6 +45,12 @@ export function describeBenchmark({
 export function verdictOf({ errors, level, footprint }: BenchRecord): string | undefined {
   const skipped = level?.skipped ?? footprint?.reason
   return errors[0]?.slice(0, 200) ?? (skipped ? `left out: ${skipped}` : undefined)
+}
+
+function describeStore(sizes: StoreSize[]): string {
+  const { head, rows } = storeTable(sizes)
+  const texts = rows.map((row) => row.map(({ text }) => text))
+  return [table(head.with(0, 'Memory store'), texts), ...sizes.flatMap(({ errors }) => errors.map(plain))].join('\n')
 }
 
 function describeComparison({ label, phases, arms, noise }: Comparison): string {
