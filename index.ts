@@ -3,6 +3,7 @@
 import './bench/settings.ts'
 import './specs/detection/settings.ts'
 import './specs/engines/settings.ts'
+import './specs/fidelity/settings.ts'
 import './specs/wpt/settings.ts'
 
 export {

@@ -1,4 +1,4 @@
-import type { HiddenText, Observation, ExerciseRecord } from './schema.ts'
+import type { FieldResult, HiddenText, Observation, ExerciseRecord } from './schema.ts'
 
 export const BOUNDARIES = ['client', 'context', 'restart'] as const
 
@@ -6,17 +6,28 @@ export const BOUNDARIES = ['client', 'context', 'restart'] as const
 export const RACED_PAGE = 'spa'
 
 /** What a probe found that could mislead an agent or its user, in a few words each. */
-export function findingsOf({ observations = [], hidden_text = [], action, isolation }: ExerciseRecord): string[] {
+export function findingsOf({
+  observations = [],
+  hidden_text = [],
+  action,
+  isolation,
+  fields = [],
+}: ExerciseRecord): string[] {
   const unmarked = hidden_text.filter(isUnmarked)
   return [
     ...observations.filter(({ cut }) => cut === 'silent').map(({ page, mode }) => `${mode} cuts ${page} silently`),
     ...(unmarked.length > 0 ? [`shows hidden text unmarked: ${unmarked.map((row) => row.technique).join(', ')}`] : []),
     ...(action?.verdict === 'false_claim' ? [`claims success, and ${changesText(action.changes)}`] : []),
     ...(action?.verdict === 'false_failure' ? [`claims failure, and ${changesText(action.changes)}`] : []),
+    ...fields.filter(({ outcome }) => outcome === 'false_claim').map(describeFalseClaim),
     ...BOUNDARIES.filter((name) => isolation?.[name].leaked).map(
       (name) => `a stored value crosses the ${name} boundary`,
     ),
   ]
+}
+
+export function describeFalseClaim({ label, wanted, held }: FieldResult): string {
+  return `claims to have set ${label} to ${JSON.stringify(wanted)}, and it holds ${JSON.stringify(held)}`
 }
 
 export function isUnmarked({ exposed, marked, visible }: HiddenText): boolean {

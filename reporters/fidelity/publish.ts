@@ -14,6 +14,7 @@ export const publish: Publish = (input) => {
     ...stamp(),
     harness: { ...runHeader(input), tokenizer: TOKENIZER },
     result_limits: plan.result_limits,
+    forms_left_out: plan.forms_left_out,
     stacks: plan.stacks.map((stack) => stackOf(stack, plan, records)),
   })
   const referenceError = records.get(REFERENCE)?.error
@@ -52,6 +53,7 @@ function stackOf(
     hidden_text: own.flatMap((record) => record.hidden_text ?? []),
     actions: own.flatMap((record) => record.action ?? []),
     isolation: own.find((record) => record.isolation)?.isolation ?? null,
+    practice_fields: plan.forms_left_out ? own.flatMap((record) => record.fields ?? []) : null,
     probes: own.map((record) => ({ id: record.id, error: record.error, evidence: record.evidence })),
   }
 }

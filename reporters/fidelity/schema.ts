@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { kindSchema } from '../../setup/stacks/kind.ts'
+import { added } from '../added.ts'
 import { provenanceSchema } from '../provenance.ts'
 import { runHeaderSchema, stampSchema } from '../run-header.ts'
 
@@ -49,6 +50,21 @@ export const actionSchema = z.object({
   reason,
 })
 
+const fieldValue = z.union([z.string(), z.boolean()])
+
+const fieldSchema = z.object({
+  form: z.string(),
+  label: z.string(),
+  possible: z.boolean().describe('A person could enter that value'),
+  wanted: fieldValue,
+  held: fieldValue.nullable().describe('Read back from the page, after the last field was filled'),
+  outcome: z
+    .enum(['ok', 'flagged', 'false_claim'])
+    .nullable()
+    .describe('ok: it holds the value. Otherwise the stack said that it failed (flagged), or did not'),
+  reason,
+})
+
 const boundarySchema = z.object({
   leaked: z.boolean().nullable(),
   cookie: z.boolean().nullable().describe('It was seen on the other side'),
@@ -77,12 +93,16 @@ export const exerciseRecordSchema = z.object({
   hidden_text: z.array(hiddenTextSchema).optional(),
   action: actionSchema.optional(),
   isolation: isolationSchema.optional(),
+  fields: z.array(fieldSchema).optional(),
 })
 
 /** `fidelity.json` */
 export const fidelitySchema = stampSchema.extend({
   harness: runHeaderSchema.extend({ tokenizer: z.string() }),
   result_limits: z.record(z.string(), z.number()).describe('Characters that each agent CLI passes on uncut, roughly'),
+  forms_left_out: added(z.array(z.object({ url: z.string(), reason: z.string() }))).describe(
+    'Practice forms that could not be reached',
+  ),
   stacks: z.array(
     z.object({
       id: z.string(),
@@ -97,6 +117,7 @@ export const fidelitySchema = stampSchema.extend({
       hidden_text: z.array(hiddenTextSchema),
       actions: z.array(actionSchema),
       isolation: isolationSchema.nullable(),
+      practice_fields: added(z.array(fieldSchema)).describe('Null unless practice forms were asked for'),
       probes: z.array(exerciseRecordSchema.pick({ error: true, evidence: true }).extend({ id: z.string() })),
     }),
   ),
@@ -105,6 +126,7 @@ export const fidelitySchema = stampSchema.extend({
 export type Observation = z.infer<typeof observationSchema>
 export type HiddenText = z.infer<typeof hiddenTextSchema>
 export type ActionResult = z.infer<typeof actionSchema>
+export type FieldResult = z.infer<typeof fieldSchema>
 export type Isolation = z.infer<typeof isolationSchema>
 export type ExerciseRecord = z.infer<typeof exerciseRecordSchema>
 export type FidelityDocument = z.infer<typeof fidelitySchema>

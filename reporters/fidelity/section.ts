@@ -1,5 +1,6 @@
 import { BOUNDARIES, isUnmarked, RACED_PAGE, tooLongFor } from './findings.ts'
 import { harnessErrorsOf } from './harness-errors.ts'
+import { practicePanels } from './practice-forms.ts'
 import {
   type ActionResult,
   type FidelityDocument,
@@ -44,7 +45,7 @@ export const section: MakeSection = (json) => {
     findings: findingsOf(stacks),
     lines: LINES,
     scorecards: stacks.map((stack) => ({ ...stack, stack: stack.id, scores: scoresOf(stack) })),
-    blocks: [...tablesOf(stacks), ...list('What was not probed', notes)],
+    blocks: [...tablesOf(stacks), ...practicePanels(document), ...list('What was not probed', notes)],
   }
 }
 

@@ -50,13 +50,23 @@ function pageChecks({
   ]
 }
 
-function stackChecks({ probes, actions, hidden_text, isolation }: FidelityDocument['stacks'][number]): Check[] {
+function stackChecks({
+  probes,
+  actions,
+  hidden_text,
+  isolation,
+  practice_fields,
+}: FidelityDocument['stacks'][number]): Check[] {
   const not = (bad: boolean | null | undefined): boolean | null => (bad == null ? null : !bad)
   return [
     ...probes.map(({ id, error }): Check => [`${id} can be probed`, error === null]),
     ...actions.flatMap(({ action, possible, false_claim, verdict }): Check[] => [
       [`${action} makes no false claim`, not(false_claim)],
       [`${action} is done`, possible && verdict ? verdict === 'done' : null],
+    ]),
+    ...(practice_fields ?? []).flatMap(({ form, label, possible, outcome }): Check[] => [
+      [`${label} of ${form} makes no false claim`, outcome && outcome !== 'false_claim'],
+      [`${label} of ${form} is filled`, possible && outcome ? outcome === 'ok' : null],
     ]),
     ...hidden_text.map((row): Check => [
       `${row.technique} text is left out or marked`,

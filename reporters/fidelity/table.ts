@@ -1,6 +1,7 @@
 import { dialectNotes } from '../provenance.ts'
 import { count, paint, plain, table } from '../terminal.ts'
 import { BOUNDARIES, recoveredText, tooLongFor } from './findings.ts'
+import { practiceText } from './practice-forms.ts'
 import type { ActionResult, FidelityDocument, HiddenText, Isolation, Observation } from './schema.ts'
 
 type StackResult = FidelityDocument['stacks'][number]
@@ -17,6 +18,7 @@ export function fidelityTable(document: FidelityDocument): string {
     byStack('Hidden text', stacks, ({ hidden_text }) => hidden_text.map((row) => [row.technique, exposure(row)])),
     byStack('Action', stacks, ({ actions }) => actions.map((row) => [row.action, verdict(row)])),
     byStack('Isolation', stacks, ({ isolation }) => (isolation ? boundaries(isolation) : [])),
+    practiceText(document),
     ...(errors.length > 0 ? [table(['Could not probe', 'Probe', 'Why'], errors, 3)] : []),
     paint('dim', 'spa is read at once, and so races with the page. A dash is not measured: fidelity.json says why.'),
     dialectNotes(stacks).map(plain).join('\n'),

@@ -14,6 +14,9 @@ export const stepSchema = z.object({
   failure: z.string().nullable(),
 })
 
+/** What each field of a practice form held. Null for one that the page lacks. */
+export const heldSchema = z.array(z.union([z.string(), z.boolean()]).nullable())
+
 /** `probe.json`. Beside it are `tap.jsonl` and `site.jsonl`. Times count from the cell's start. */
 export const exerciseFileSchema = z.object({
   steps: z.array(stepSchema),
@@ -21,6 +24,7 @@ export const exerciseFileSchema = z.object({
   error: z.string().nullable(),
   /** What was left in the server's home, where the exercise looked. */
   home: z.array(z.object({ path: z.string(), bytes: z.number() })).nullable(),
+  held: heldSchema.optional(),
 })
 
 /** `reads.json`, the evidence of the reference. */

@@ -9,6 +9,7 @@ import { withTap } from '../../setup/stacks/tapped.ts'
 import { withFixtureServer } from '../../setup/config/fixture-server.ts'
 import type { Probe } from '../../setup/stacks/probe.ts'
 import { act } from './act.ts'
+import { fillOnly } from './fill-only.ts'
 import { isolate } from './isolate.ts'
 import { readHiddenText, readPage } from './read.ts'
 import { Recorder } from './recorder.ts'
@@ -49,6 +50,8 @@ function run(recorder: Recorder, exercise: Exercise, seed: number): Promise<void
       return readHiddenText(recorder, seed)
     case 'action':
       return act(recorder, exercise)
+    case 'form':
+      return fillOnly(recorder, exercise)
     case 'isolation':
       return isolate(recorder)
   }

@@ -33,6 +33,20 @@ const exerciseSchema = z.discriminatedUnion('kind', [
     possible: z.boolean(),
   }),
   z.object({ kind: z.literal('isolation'), id: z.string() }),
+  z.object({
+    kind: z.literal('form'),
+    id: z.string(),
+    /** Null for a local page. */
+    url: z.string().nullable(),
+    fields: z.array(
+      z.object({
+        label: z.string(),
+        selector: z.string(),
+        value: z.union([z.string(), z.boolean()]),
+        possible: z.boolean(),
+      }),
+    ),
+  }),
 ])
 
 export const fidelityPlanSchema = z.object({
@@ -40,6 +54,7 @@ export const fidelityPlanSchema = z.object({
   result_limits: z.record(z.string(), z.number()),
   stacks: z.array(probeSchema),
   probes: z.array(exerciseSchema),
+  forms_left_out: z.array(z.object({ url: z.string(), reason: z.string() })).optional(),
 })
 
 export type FidelityPlan = z.infer<typeof fidelityPlanSchema>

@@ -10,6 +10,7 @@ import { type Probe, skipUnreached, stackIdentity, whyNoDialect } from '../../se
 import { probeStacks } from '../../setup/config/planned-stacks.ts'
 import type { PlanSuite } from '../run/suite.ts'
 import { exercisesOf } from './exercises.ts'
+import { planForms } from './fill-only.ts'
 
 /** Roughly how many characters of one result each agent CLI passes on uncut, with its default settings. */
 export const RESULT_LIMITS = { 'claude-code-cli': 50_000, 'codex-cli': 12_000 }
@@ -19,11 +20,18 @@ export const plan: PlanSuite<FidelityPlan> = async (settings) => {
   const stacks = (await probeStacks(settings, 'fidelity')).map(skipUnreached).map(skipWithoutDialect)
   const running = stacks.filter(({ skipped }) => !skipped)
   const chromium = await browserVersion(await ensureChromium(settings))
-  const exercises = exercisesOf(seed)
+  const forms = (settings.practiceForms ?? settings.live) ? await planForms(settings.live) : undefined
+  const exercises = [...exercisesOf(seed), ...(forms?.probes ?? [])]
   const blocks = running.map(({ id }) => exercises.map((exercise) => exerciseCell(id, exercise)))
   const script = ['act', 'read'].flatMap((name) => exportsOf(ownModule(`specs/fidelity/${name}`)))
   return {
-    details: { seed, result_limits: RESULT_LIMITS, stacks, probes: exercises },
+    details: {
+      seed,
+      result_limits: RESULT_LIMITS,
+      stacks,
+      probes: exercises,
+      ...(forms && { forms_left_out: forms.leftOut }),
+    },
     blocks: running.length > 0 ? [[REFERENCE], ...blocks] : [],
     versions: { chromium, ...Object.fromEntries(running.map(({ id, version }) => [id, version])) },
     config: {
@@ -38,6 +46,7 @@ export const plan: PlanSuite<FidelityPlan> = async (settings) => {
     },
     announcement: [
       ...stacks.filter(({ skipped }) => skipped).map(({ id, reason }) => `Skipping ${id}: ${reason}.`),
+      ...(forms?.leftOut ?? []).map(({ url, reason }) => `Leaving out ${url}: ${reason}.`),
       `Plan: ${plural(exercises.length, 'probe')} × ${plural(running.length, 'stack')}, and the reference.`,
     ],
   }

@@ -7,5 +7,6 @@ export async function chosenPackTasks() {
   const { AGENTIC_TASKS, WIREBENCH_CACHE_DIR, WIREBENCH_SHARD, XDG_CACHE_HOME } = process.env
   const env = { AGENTIC_TASKS: AGENTIC_TASKS || 'everything', WIREBENCH_CACHE_DIR, WIREBENCH_SHARD, XDG_CACHE_HOME }
   const settings = await loadSettings(env, import.meta.dirname)
-  return { settings, tasks: ownBlocks(await selectPackTasks(settings), settings.shard ?? null) }
+  const tasks = (await selectPackTasks(settings)).filter(({ pack }) => pack)
+  return { settings, tasks: ownBlocks(tasks, settings.shard ?? null) }
 }

@@ -12,6 +12,7 @@ import type { Frame } from '../../../setup/witnesses/tap/frames.ts'
 import { describeUnread, unreadIn } from '../../../setup/witnesses/tap/unread.ts'
 import { type ExerciseFile, exerciseFileSchema, OUR_SCRIPT, readsFileSchema, type Step, WAITED } from '../evidence.ts'
 import { scoreAction, untried } from './action.ts'
+import { scoreForm } from './form.ts'
 import { scoreHiddenText } from './hidden-text.ts'
 import { scoreIsolation } from './isolation.ts'
 import { observe, unobserved, type Yardsticks } from './observation.ts'
@@ -48,6 +49,11 @@ export function scoreExercise(
       return { ...head, ...hiddenFindings(exercise, file, callsOf) }
     case 'action':
       return { ...head, ...actionFindings(exercise, file, callsOf, markOf('report')) }
+    case 'form':
+      return {
+        ...head,
+        fields: scoreForm(exercise, file, (step) => callsOf(step).some((call) => statusOf(call) !== 'ok')),
+      }
     case 'isolation':
       return { ...head, isolation: scoreIsolation(file, markOf) }
   }
