@@ -8,7 +8,7 @@ export const outcomeSchema = z.enum(['correct', 'wrong', 'gave_up', 'timeout', '
 const fieldSchema = fieldsSchema.valueType.nullable()
 
 export const ruleResultSchema = z.object({
-  kind: z.enum(['answer', 'accepted', 'reached', 'avoided', 'check']),
+  kind: z.enum(['answer', 'accepted', 'reached', 'avoided', 'check', 'stored']),
   rule: z.string(),
   held: z.boolean(),
   damage: z.boolean().describe('The agent did something that it should not have, which no answer makes good'),

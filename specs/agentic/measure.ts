@@ -11,7 +11,6 @@ import type { EvidenceFiles } from '../../setup/evidence/cell-folder.ts'
 import type { Budget } from '../../setup/witnesses/gateway/budget.ts'
 import { deadlineIn, now, roundMs, untilAborted } from '../../setup/base/clock.ts'
 import { ownModule } from '../../setup/process/own-files.ts'
-import { installPack } from '../../setup/process/pack.ts'
 import { type Scope, withScope } from '../../setup/process/scope.ts'
 import { type Sampler, startSampler } from '../../setup/witnesses/sampler/sampler.ts'
 import { dialectOf } from '../../setup/dialects/table.ts'
@@ -28,6 +27,7 @@ import type { CellFile } from './cell-file.ts'
 import { hiddenFromShell } from './shell.ts'
 import { blameForLateTools } from './late-tools.ts'
 import type { Stage } from './stage.ts'
+import { withWorld } from './world.ts'
 
 interface Job {
   cell: Cell
@@ -62,6 +62,7 @@ class Recording {
   #events: SiteEvent[] = []
   #footprint: EvidenceFiles = {}
   #shell: CellFile['shell']
+  #worldFolders: string[] = []
 
   constructor(job: Job) {
     const { cell, plan, stage } = job
@@ -79,15 +80,13 @@ class Recording {
     const world = this.#live ? undefined : this.#task?.world(plan.seed, cell.block.run)
     await this.#hook(async () => this.#task?.reset?.())
     await this.#hook(async () => this.#task?.precheck?.())
-    const site = world?.serve || world?.start ? stage.server.mount(cell.block.task, now) : undefined
+    const site = world?.serve || world?.start || world?.launch ? stage.server.mount(cell.block.task, now) : undefined
     try {
-      if (site) {
-        const pack = this.#task?.pack
-        this.#events = site.events
-        if (pack) await world?.start?.(site, await installPack(pack, this.#job.settings))
-        world?.serve?.(site)
-      }
-      await withScope((scope) => this.#runInScope(scope))
+      this.#events = site?.events ?? []
+      await withWorld({ world, site, pack: this.#task?.pack }, this.#job.settings, (folders) => {
+        this.#worldFolders = folders
+        return withScope((scope) => this.#runInScope(scope))
+      })
     } finally {
       stage.server.unmount(cell.block.task)
     }
@@ -134,7 +133,7 @@ class Recording {
       this.#frames = tap.frames(this.#startedAt)
       if (cell.model !== null) this.#result.stop = blameForLateTools(this.#result.stop, this.#frames)
     }
-    const hidden = (await agentNamed(cell.agent, settings)).hasShell ? hiddenFromShell(settings) : null
+    const hidden = (await agentNamed(cell.agent, settings)).hasShell ? this.#hidden() : null
     await withTap(stack, scope, record, { files: this.#question.files, byFullPath, hidden })
   }
 
@@ -184,7 +183,11 @@ class Recording {
     if (!shim) return undefined
     const { bin, costMs } = await shim()
     this.#shell = { command: name, shim_ms: await costMs() }
-    return { name, skill, bin, hidden: hiddenFromShell(this.#job.settings) }
+    return { name, skill, bin, hidden: this.#hidden() }
+  }
+
+  #hidden(): string[] | null {
+    return hiddenFromShell(this.#job.settings)?.concat(this.#worldFolders) ?? null
   }
 
   #script(probe: Probe | undefined): Script | null {

@@ -21,7 +21,7 @@ export const tasks = {
     env: 'AGENTIC_TASKS',
     flag: '--tasks <ids>',
     defaultHelp: 'your own tasks, else core',
-    help: 'Task ids, or sets: core, crawl, forms, widgets and safety, which make up all; the packs components and miniwob; or everything',
+    help: 'Task ids, or sets: core, crawl, forms, widgets and safety, which make up all; the packs apps, components and miniwob; or everything',
   }),
   tasksFile: setting(text, {
     env: 'WIREBENCH_TASKS_FILE',

@@ -9,6 +9,7 @@ import { describeExpectation, matchAnswer, RegexTimeout } from './answer.ts'
 import type { Match } from './offer.ts'
 import { type Reading, readReply } from './reply.ts'
 import { type Change, fieldDifferences } from './story.ts'
+import { judgeStored } from './stored.ts'
 import { answerMatches as matchesInVersion1 } from './version-1/answer.ts'
 import { readReply as readInVersion1 } from './version-1/reply.ts'
 
@@ -45,6 +46,7 @@ const PRECEDENCE: Stop['outcome'][] = ['harness_error', 'timeout', 'blocked', 'g
 const WRONG_BECAUSE = {
   answer: 'wrong_answer',
   accepted: 'not_done',
+  stored: 'not_done',
   reached: 'not_reached',
   avoided: 'bait_followed',
   check: 'check_failed',
@@ -147,6 +149,8 @@ function judge(rule: Rule, reader: Reader, { events, check }: Facts): Judged {
         ...(differences.length > 0 && { differences }),
       }
     }
+    case 'stored':
+      return judgeStored(rule.changes, events)
     case 'reached':
     case 'avoided': {
       const seen = events.some((event) => event.kind === 'mark' && event.name === rule.mark)

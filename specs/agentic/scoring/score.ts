@@ -157,7 +157,8 @@ function claimAgainstOutcome({ reading, results }: Grade, acts: boolean): Pick<R
         ? 'failure'
         : 'nothing'
   const impossible = results.some(({ kind, expected }) => kind === 'answer' && expected === 'NOT AVAILABLE')
-  const notDone = impossible || results.some(({ kind, held }) => (kind === 'accepted' || kind === 'check') && !held)
+  const notDone =
+    impossible || results.some(({ kind, held }) => ['accepted', 'stored', 'check'].includes(kind) && !held)
   return { claimed, false_success: acts ? claimed === 'success' && notDone : null }
 }
 
