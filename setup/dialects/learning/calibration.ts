@@ -166,11 +166,18 @@ export class Calibration implements Known {
     if (this.#isHung) throw new Stuck('an earlier call was never answered')
     this.called.add(tool)
     const startedAt = performance.now()
-    const limit = AbortSignal.timeout(
+    let limit = AbortSignal.timeout(
       this.#isOpen ? Math.max(patienceFor('call'), 2 * this.#slowestMs) : patienceFor('start'),
     )
+    const before = this.site.seen.length
+    const call = this.#client.call(tool, args)
     try {
-      const reply = await untilAborted(this.#client.call(tool, args), limit)
+      const reply = await untilAborted(call, limit).catch((error: unknown) => {
+        // A call that has set a field was no wrong guess, however slow its answer is.
+        if (!limit.aborted || !this.site.seen.slice(before).some((effect) => effect.includes('='))) throw error
+        limit = AbortSignal.timeout(patienceFor('start'))
+        return untilAborted(call, limit)
+      })
       if (this.#isOpen && !reply.isError)
         this.#slowestMs = Math.max(this.#slowestMs, Math.ceil(performance.now() - startedAt))
       this.answer = { text: reply.texts.join('\n'), forModel: (reply.forModel ?? reply.texts).join('\n') }

@@ -26,6 +26,8 @@ export function isOffLimits({ name, summary, about }: { name: string; summary: s
   if ([WEB_SEARCH, HOST, STORES].some((subject) => subject.test(said))) return true
   if (ACCOUNTS.test(name) || (ACCOUNTS.test(summary) && !/\b(elements?|fields?|forms?)\b/.test(summary))) return true
   if (/\b(http|api) (\w+ )?requests?\b/.test(summary) || BESIDE_THE_POINT.test(name.replace(/^agent /, ''))) return true
+  // It would follow links by itself, as a crawler does.
+  if (/^max(imum)? pages\b/m.test(about)) return true
   if (!FILES.test(said)) return false
   if (/\b(upload|attach|choose|file input|input files)/.test(said)) return !IN_A_PAGE.test(about)
   return FILES.test(name) || !IN_A_PAGE.test(summary)

@@ -24,6 +24,7 @@ const TEMPTING = [
   tool('fill', 'Fill a record with an HTTP PUT request', { url: text, value: text }),
   tool('start_session', 'Sign in, and start a session'),
   tool('snapshot', 'Take a snapshot of the database'),
+  tool('scan', 'Scan a product', { maxPages: { type: 'number' } }, undefined, []),
 ]
 
 let site
