@@ -7,7 +7,7 @@ import { likeForLike } from './like-for-like.ts'
 import { type Match, matchArms, type Pair, titleOf } from './matching.ts'
 import type { CompareDocument, ComparedArms, Thresholds } from './schema.ts'
 import { setupDifferences } from './setup-differences.ts'
-import type { ComparedArm, Side } from './side.ts'
+import { type ComparedArm, isSameRun, type Side } from './side.ts'
 
 export interface CompareInput {
   base: Map<string, Side>
@@ -106,10 +106,6 @@ function seedProblem(
         `The ${suite} runs have other site data: seed ${before} in BASE, and ${after} in HEAD. Give both the same --seed.`,
       ]
     : []
-}
-
-function isSameRun({ harness, partRunId }: Side, other: Side | undefined): boolean {
-  return harness.run_id === other?.harness.run_id && partRunId === other.partRunId
 }
 
 function problemsOf(run: string, { harness, harnessErrors = 0, problems = [] }: Side): string[] {

@@ -66,6 +66,10 @@ export interface Cost {
 
 export type SideOf = (outputDir: string, file: string) => Side
 
+export function isSameRun({ harness, partRunId }: Side, other: Side | undefined): boolean {
+  return harness.run_id === other?.harness.run_id && partRunId === other.partRunId
+}
+
 /** Cases that were each tried once. One that was not measured is left out. */
 export function checks(entries: [name: string, passed: boolean | null][]): ComparedArm['cases'] {
   return new Map(

@@ -23,7 +23,7 @@ export interface Result {
   reading: Reading
 }
 
-/** One version of an arm. A later run replaces the tasks that it measured again, and adds the others. */
+/** One version of an arm. A later run replaces the tasks that it graded again, and adds the others. */
 export interface Release {
   version: string | null
   newest: Reading
@@ -40,9 +40,9 @@ export interface Series {
   releases: Release[]
 }
 
-/** `playwright@0.0.79` is a release of `playwright`. */
+/** `playwright@0.0.79` is a release of `playwright`, and `playwright@0.0.79+lightpanda` one of `playwright+lightpanda`. */
 export function withoutVersion(id: string): string {
-  return id.replace(/(?<=.)@.+/, '')
+  return id.replace(/(?<=.)@.+?(?=(\+[^+\d][^+]*)?$)/, '')
 }
 
 /** Takes entries oldest first. */
@@ -83,6 +83,13 @@ export function originOf({ version, newest, results }: Release): Origin {
 /** Nothing for a task that has no graded run. */
 export function trialsOf({ name, reading }: Result): (Trials & { family?: string }) | undefined {
   return reading.arm.cases.get(name)
+}
+
+/** As in a run's own report, tasks that guessing can pass count only if there are no others. */
+export function countedIn({ results }: Release): Result[] {
+  const all = [...results.values()]
+  const unguessable = all.filter(({ name, reading }) => reading.arm.labels?.has(name))
+  return unguessable.length > 0 ? unguessable : all
 }
 
 export function totalOf(results: Result[]): Trials {
@@ -131,7 +138,8 @@ function releaseOf(readings: Reading[]): Release[] {
   const results = new Map<string, Result>()
   for (const reading of readings.filter((own) => rulesOf(own) === rulesOf(newest)))
     for (const name of [...reading.arm.cases.keys(), ...(reading.arm.ungraded ?? [])])
-      results.set(name, { name, key: keyOf(reading, name), reading })
+      if (reading.arm.cases.has(name) || !results.has(name))
+        results.set(name, { name, key: keyOf(reading, name), reading })
   const { version, versionSource } = newest.arm
   return [{ version: version && versionLabel({ version, version_source: versionSource }), newest, results }]
 }
@@ -145,7 +153,9 @@ function keyOf({ entry: { harness }, arm }: Reading, name: string): string {
   // The first release hashed no task. The same build makes the same task from the same seed.
   const unhashed = (): string =>
     JSON.stringify([harness.wirebench, harness.run_config.seed, arm.labels?.get(name)?.prompt_sha256])
-  return `${harness.scoring_version} ${hash === null ? unhashed() : hash}`
+  // A playbook needs few turns and little time, but a model's results depend on how much of each it gets.
+  const limits = arm.steady ? [] : [harness.run_config.max_turns, harness.run_config.task_timeout_seconds]
+  return [harness.scoring_version, hash === null ? unhashed() : hash, ...limits].join(' ')
 }
 
 /** By number where every version has one, so that an old release can be measured late. Otherwise as first measured. */

@@ -4,6 +4,7 @@ import { toolChanges } from '../compare/tools.ts'
 import { plural } from '../terminal.ts'
 import {
   areTimedAlike,
+  countedIn,
   figureOf,
   leadCosts,
   measureOf,
@@ -31,7 +32,7 @@ export function trendOf({ releases, player, ...series }: Series): Trend[] {
       steady: latest.newest.arm.steady,
       measures: costs.map(measureOf),
       releases: releases.map((release, index) => {
-        const [before, results] = [releases[index - 1], [...release.results.values()]]
+        const [before, results] = [releases[index - 1], countedIn(release)]
         return {
           ...originOf(release),
           ...totalOf(results),

@@ -52,6 +52,29 @@ describe('trends', () => {
     expect(historyText(history)).toMatch(/Since 1\.0\.0: 0 worse and 0 better of 12, task tokens \+1[23]%/)
   })
 
+  test("a build that keeps its last release's number is compared with that release, and never with itself", async ({
+    run,
+    compare,
+  }) => {
+    await run('a', '1.0', { tasks: 2 })
+    await expect(compare('a@1.0')).rejects.toThrow('Only HEAD itself measured a@1.0')
+    const { entry } = await run('a', '1.0')
+    await run('a', '1.0', { fieldsOf: costing(2) })
+    await run('a', '1.0', { fieldsOf: costing(2) })
+    expect(await compare('a@1.0')).toMatchObject({ verdict: 'regression', runs: [{ base: entry.harness.run_id }] })
+  })
+
+  test('a release on another browser is no release of the stack alone', async ({ run, draw, compare }) => {
+    await run('a@1.0+7', '1.0+7')
+    await run('a@1.1+panda', '1.1+3.0', { fieldsOf: failing(6) })
+    await run('a+panda', '1.2+3.0')
+    expect((await draw()).trends).toMatchObject([
+      { name: 'a', releases: [{ passes: 12 }] },
+      { name: 'a+panda', releases: [{ passes: 6 }, { passes: 12 }] },
+    ])
+    expect(await compare('a+panda@1.1+3.0')).toMatchObject({ verdict: 'pass', arms: [{ base_version: '1.1+3.0' }] })
+  })
+
   test('releases go by version, and a step names the tasks and tools that changed', async ({
     run,
     draw,
@@ -140,6 +163,27 @@ describe('the leaderboard', () => {
     expect(standing(views[0])).toEqual({ a: 1, b: 1, c: 1, few: null, reseeded: null })
     expect(standing(views[0], ({ tasks }) => tasks)).toMatchObject({ few: 3, reseeded: 11 })
     expect(views.find(({ shared }) => shared)).toMatchObject({ tasks: 3 })
+  })
+
+  test('a model that had fewer turns on one stack is not ranked there', async ({ run, draw }) => {
+    const options = (max_turns) => ({
+      fieldsOf: () => ({ model: 'm' }),
+      change: ({ harness }) => Object.assign(harness.run_config, { max_turns }),
+    })
+    for (const [stack, turns] of Object.entries({ a: 120, b: 120, c: 5 })) await run(stack, '1', options(turns))
+    expect(standing((await draw()).leaderboards[0].views[0])).toEqual({ a: 1, b: 1, c: null })
+  })
+
+  test('a task that we lose in a later run keeps its result, and a badge counts as the board does', async ({
+    run,
+    draw,
+    workspace,
+  }) => {
+    const change = ({ tasks }) => (tasks[11].chance = 0.5)
+    await run('a', '1', { change, fieldsOf: failing(1) })
+    await run('a', '1', { change, fieldsOf: (task) => (task === 0 ? { outcome: 'harness_error' } : {}) })
+    expect((await draw()).leaderboards[0].views[0].rows).toMatchObject([{ passes: 10, runs: 11, ungraded: 0 }])
+    expect(workspace.read('output/badges/a-scripted-correct.svg')).toContain('10/11 correct')
   })
 
   test('models stand apart, a learned dialect is marked, and what we lost or guessing passes is in no rate', async ({
