@@ -56,11 +56,15 @@ runs:
         wrapper="$(dirname "$CONFIG")/wirebench-action.config.ts"
         trap 'rm -f "$wrapper"' EXIT
         cat > "$wrapper" <<CODE
-        import { dirname, join } from 'node:path'
+        import { dirname, join, relative, resolve } from 'node:path'
         import own from $(node -p 'JSON.stringify(path.resolve(process.env.CONFIG))')
         const { STACK, CONFIG, BASE, RELEASE, RUNNER_TEMP } = process.env
-        const stacks = (own.stacks ?? []).map((one) => (RELEASE && one.id === STACK ? { ...one, version: RELEASE } : one))
-        const checkout = join(RUNNER_TEMP, 'wirebench-base', dirname(CONFIG))
+        const mine = own.stacks?.find(({ id }) => id === STACK)
+        // A stack with a checkout takes its version from there.
+        const labelled = RELEASE && !mine?.checkout ? { ...mine, version: RELEASE } : mine
+        const stacks = (own.stacks ?? []).map((one) => (one === mine ? labelled : one))
+        const folder = relative('.', resolve(dirname(CONFIG), mine?.checkout ?? '.'))
+        const checkout = join(RUNNER_TEMP, 'wirebench-base', folder)
         if (BASE) stacks.push({ id: STACK + '-base', extends: STACK, checkout })
         export default { ...own, stacks }
         CODE
