@@ -19,7 +19,7 @@ import type { Scope } from '../../setup/process/scope.ts'
 import { startSampler } from '../../setup/witnesses/sampler/sampler.ts'
 import { poll } from '../../setup/base/poll.ts'
 
-const LAUNCH_TIMEOUT_MS = 120_000
+export const LAUNCH_TIMEOUT_MS = 120_000
 const POLL_MS = 10
 const EVENTS_KEPT = 20
 

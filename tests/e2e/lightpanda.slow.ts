@@ -51,6 +51,8 @@ test('fetch commands are judged on what they print, and one that runs no script 
     WIREBENCH_BASELINE_BROWSER: CHROMIUM,
   })
   expect(named(of(loads, 'lightpanda-fetch'), true)).toHaveLength(11 + 3 + 1)
+  const { latency_ms, pages_per_second } = of(loads, 'lightpanda-fetch').find(({ group }) => group === 'amiibo')
+  expect(1000 / pages_per_second).toBeCloseTo(latency_ms.mean, 0)
   expect(named(of(loads, 'plain'), true)).toEqual(['static-html', 'article', 'catalogue/page-2.html'])
 
   const crawls = await engines(workspace, 'lightpanda-fetch', 'crawl,session')

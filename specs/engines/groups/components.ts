@@ -3,7 +3,7 @@ import { SITE, type Task } from '../../../fixtures/tasks/task.ts'
 import { VIEWPORT } from '../../../setup/base/limits.ts'
 import { closeQuietly } from '../../../setup/browsers/use.ts'
 import { installPack } from '../../../setup/process/pack.ts'
-import type { Workbench } from '../workbench.ts'
+import { LAUNCH_TIMEOUT_MS, type Workbench } from '../workbench.ts'
 
 /** Tasks of the components pack, each of another library and another kind of widget. */
 export const COMPONENTS = [
@@ -30,9 +30,11 @@ export async function solveComponents(bench: Workbench): Promise<void> {
     const [{ url, ...question }, world, site] = [task.question(plan.seed), task.world(plan.seed, 1), server.mount(id)]
     if (task.pack) await world.start?.(site, await installPack(task.pack, settings))
     world.serve?.(site)
-    const connected = bench.inTime(chromium.connectOverCDP(address, { headers }))
-    await bench.attempt({ case: id }, {}, async (untimed) => {
-      const page = await untimed(async () => bench.inTime((await connected).newPage({ viewport: VIEWPORT })))
+    const connected = bench.inTime(chromium.connectOverCDP(address, { headers }), LAUNCH_TIMEOUT_MS)
+    const opened = connected.then((browser) => bench.inTime(browser.newPage({ viewport: VIEWPORT }), LAUNCH_TIMEOUT_MS))
+    await opened.catch(() => {})
+    await bench.attempt({ case: id }, {}, async () => {
+      const page = await opened
       page.setDefaultTimeout(bench.reactionMs)
       await page.goto(String(url).replace(SITE, server.origin), { timeout: plan.page_timeout_ms })
       await bench.inTime(Promise.resolve(question.reference?.(page, {})))

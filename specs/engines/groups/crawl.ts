@@ -1,5 +1,8 @@
+import { sum } from 'simple-statistics'
 import { bookPath } from '../../../fixtures/sites/bookshop/pages.ts'
 import { LIVE_AMIIBO, READ_FIGURINE } from '../../../fixtures/sites/engines/figurines.ts'
+import { roundMs } from '../../../setup/base/clock.ts'
+import type { Attempt } from '../plan-schema.ts'
 import { share, type WatchedPage, type Workbench } from '../workbench.ts'
 
 /** Begins the key of an Amiibo page, which its file name ends. */
@@ -45,4 +48,11 @@ async function crawl(bench: Workbench, read: string, places: { key: string; url:
       bench.attempt({ case: cell.variant, key, worker }, page, (untimed) => bench.load(page, url, read, untimed)),
     ),
   )
+  // The clock also ran while we parsed what a fetch command had printed.
+  if (bench.isFetch) bench.work.wall_ms = busiestWorkerMs(bench.work.attempts)
+}
+
+function busiestWorkerMs(attempts: Attempt[]): number {
+  const byWorker = Map.groupBy(attempts, ({ worker }) => worker)
+  return roundMs(Math.max(0, ...Array.from(byWorker.values(), (own) => sum(own.map(({ ms }) => ms)))))
 }

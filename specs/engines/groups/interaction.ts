@@ -5,7 +5,7 @@ import { poll } from '../../../setup/base/poll.ts'
 import { messageOf } from '../../../setup/base/usage-error.ts'
 import { type BarePage, openBarePage } from '../../../setup/browsers/bare-page.ts'
 import { closeQuietly } from '../../../setup/browsers/use.ts'
-import type { Workbench } from '../workbench.ts'
+import { LAUNCH_TIMEOUT_MS, type Workbench } from '../workbench.ts'
 
 /** Each case has a connection and a page of its own, through no library. */
 export async function interact(bench: Workbench): Promise<void> {
@@ -20,7 +20,7 @@ export async function interact(bench: Workbench): Promise<void> {
     const nearby = { folder: scope.work, socket: `ws://127.0.0.1:${(echo.address() as AddressInfo).port}/` }
     const endpoint = await bench.serveCdp()
     for (const each of world.interactions.filter(({ id }) => cell.cases.includes(id))) {
-      const opened = bench.inTime(openBarePage(endpoint))
+      const opened = bench.inTime(openBarePage(endpoint), LAUNCH_TIMEOUT_MS)
       await opened.catch(() => {})
       await bench.attempt({ case: each.id }, {}, async () => play(each, await opened, nearby, bench))
       await opened.then(closeQuietly, () => {})

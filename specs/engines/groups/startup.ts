@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto'
-import { createReadStream, existsSync, realpathSync, statSync } from 'node:fs'
+import { createReadStream, statSync } from 'node:fs'
+import { realpath } from 'node:fs/promises'
 import { pipeline } from 'node:stream/promises'
 import { createZstdCompress } from 'node:zlib'
 import { now, roundMs } from '../../../setup/base/clock.ts'
@@ -26,19 +27,19 @@ export async function startUp(bench: Workbench): Promise<void> {
       return bench.observe(page, read)
     })
     attempt.ms = roundMs((outputAt ?? now()) - start)
-    program ??= runningProgram(bench)
+    program ??= await runningProgram(bench)
     await launched.then(closeQuietly, () => {})
   }
   if (program) bench.work.binary = await describeBinary(program)
 }
 
 /** A browser's command is often a script that starts the real program, which only Linux tells, and only while it runs. */
-function runningProgram({ isFetch, job: { scope, browser } }: Workbench): string | undefined {
+async function runningProgram({ isFetch, job: { scope, browser } }: Workbench): Promise<string | undefined> {
   if (isFetch && browser.executable)
     return statSync(browser.executable).size > LONGEST_SCRIPT ? browser.executable : undefined
-  const programs = scope
-    .pids()
-    .flatMap((pid) => (existsSync(`/proc/${pid}/exe`) ? realpathSync(`/proc/${pid}/exe`) : []))
+  // A helper process may end at any moment, which is no failure of the browser's.
+  const found = await Promise.all(scope.pids().map((pid) => realpath(`/proc/${pid}/exe`).catch(() => [])))
+  const programs = found.flat()
   return programs.sort((a, b) => statSync(b).size - statSync(a).size)[0]
 }
 
