@@ -57,9 +57,10 @@ export function describeVersions({ wirebench, versions }: ReportData['runs'][num
 }
 
 function overviewText({ title, leads, rows }: Overview): string[] {
-  const verdicts = leads.flatMap((lead) =>
-    lead.stacks.length > 0 ? `- **${lead.title}:** ${markdownText(`${some(lead.stacks)}. ${lead.text}`)}` : [],
-  )
+  const verdicts = leads.flatMap((lead) => {
+    const who = some(lead.stacks) + (lead.certainty === 'clear' ? '' : ' (too close to call)')
+    return lead.stacks.length > 0 ? `- **${lead.title}:** ${markdownText(`${who}. ${lead.text}`)}` : []
+  })
   const table = markdownTable(
     ['Stack', ...leads.map(({ measure }) => measure)],
     rows.map(({ stack, figures }) => [stack, ...figures.map(show)]),

@@ -1,5 +1,7 @@
 import { expect, test } from 'vitest'
 import { section } from '../../../reporters/agentic/section.ts'
+import { reportData } from '../../../reporters/report/data.ts'
+import { summaryOf } from '../../../reporters/report/summary.ts'
 import { cellsOn, publishCells } from './made-up.ts'
 
 const overviewOf = (cells) => section(publishCells(cells).document, '').overviews[0]
@@ -50,6 +52,17 @@ test('a stack that solved only the cheap tasks has the lowest median, and is not
   ])
   expect(rows[1].figures[1].value).toBeLessThan(rows[0].figures[1].value)
   expect(leads[1]).toMatchObject({ stacks: ['all'], certainty: 'clear' })
+})
+
+test('the summary says which leads are too close to call', () => {
+  const cells = [
+    ...cellsOn('a', 12, (task) => ({ tokens: spread(500)(task) })),
+    ...cellsOn('b', 12, (task) => ({ tokens: spread(1000)(task) })),
+  ]
+  const sections = [{ suite: 'agentic', file: 'agentic.json', ...section(publishCells(cells).document, '') }]
+  const summary = summaryOf(reportData({ sections, leftOut: [], notRun: [] }))
+  expect(summary).toMatch(/Most correct:\*\* a and b \\?\(too close to call/)
+  expect(summary).toContain('Cheapest:** a. ')
 })
 
 test('a tie is a tie, without the stacks that are behind, and what was not paired has no leader', () => {
