@@ -2,7 +2,7 @@ import { unknownChoice, UsageError } from '../base/usage-error.ts'
 import { probeBrowser } from '../browsers/probe.ts'
 import type { Engine } from '../stacks/engine.ts'
 import type { StackDefinition } from '../stacks/stack.ts'
-import { selectBrowsers } from './browser-selection.ts'
+import { knownBrowsers } from './known-browsers.ts'
 import type { Settings } from './load.ts'
 
 /** A browser is probed once for its version, however many cells start it. */
@@ -11,7 +11,7 @@ const engines = new WeakMap<Settings, Map<string, Promise<Engine>>>()
 /** Such as `playwright+lightpanda`. */
 export function stackOnBrowser(base: StackDefinition, browserId: string, settings: Settings): StackDefinition {
   const id = `${base.id}+${browserId}`
-  const known = selectBrowsers({ ...settings, browsers: ['all'] }, [])
+  const known = knownBrowsers(settings)
   const definition = known.find((browser) => browser.id === browserId)
   if (!definition)
     throw unknownChoice(

@@ -1,5 +1,6 @@
 import type { BrowserDefinition } from '../../setup/browsers/browser.ts'
-import { fetchCommands, selectBrowsers } from '../../setup/config/browser-selection.ts'
+import { selectBrowsers } from '../../setup/config/browser-selection.ts'
+import { fetchCommands, knownBrowsers } from '../../setup/config/known-browsers.ts'
 import type { Settings } from '../../setup/config/load.ts'
 import { unknownChoice } from '../../setup/base/usage-error.ts'
 
@@ -17,7 +18,7 @@ export function selectEngines(settings: Settings): BrowserDefinition[] {
 
 /** Any browser, selected or not. The baseline is the only one whose id nothing else has checked. */
 export function browserNamed(id: string, settings: Settings): BrowserDefinition {
-  const known = selectBrowsers({ ...settings, browsers: ['all'] }, [], fetchCommands(settings))
+  const known = knownBrowsers(settings, fetchCommands(settings))
   const found = known.find((definition) => definition.id === id)
   if (!found)
     throw unknownChoice(
