@@ -60,6 +60,8 @@ runs:
         import own from $(node -p 'JSON.stringify(path.resolve(process.env.CONFIG))')
         const { STACK, CONFIG, BASE, RELEASE, RUNNER_TEMP } = process.env
         const mine = own.stacks?.find(({ id }) => id === STACK)
+        if (!mine?.command && !mine?.cli && !mine?.checkout)
+          throw new Error('The stack ' + STACK + ' must run the build of this repository. Give it a command, a cli or a checkout in ' + CONFIG)
         // A stack with a checkout takes its version from there.
         const labelled = RELEASE && !mine?.checkout ? { ...mine, version: RELEASE } : mine
         const stacks = (own.stacks ?? []).map((one) => (one === mine ? labelled : one))
@@ -87,7 +89,7 @@ runs:
         if [ -f "$output/compare.md" ]; then
           cat "$output/compare.md" >> "$GITHUB_STEP_SUMMARY"
           if [ "$MAY_COMMENT" = true ]; then
-            gh pr comment "$PULL_REQUEST" --body-file "$output/compare.md" --edit-last --create-if-none
+            gh pr comment "$PULL_REQUEST" --body-file "$output/compare.md"
           fi
         fi
         exit "$verdict"

@@ -1,8 +1,10 @@
 import { z } from 'zod'
 import type { Hands, Point } from '../../fixtures/sites/engines/hands.ts'
-import type { CdpEndpoint } from './browser.ts'
+import { poll } from '../base/poll.ts'
+import { type CdpEndpoint, NAVIGATION_TIMEOUT_MS } from './browser.ts'
 import { connectRawCdp } from './raw-cdp.ts'
 
+const IS_LOADED = "location.href !== 'about:blank' && document.readyState === 'complete'"
 const KEY_CODES: Record<string, number> = { Backspace: 8, Tab: 9, Enter: 13 }
 
 export interface BarePage extends Hands {
@@ -48,6 +50,9 @@ export async function openBarePage(endpoint: CdpEndpoint): Promise<BarePage> {
       const { errorText } = await send('Page.navigate', { url })
       if (typeof errorText === 'string' && errorText) throw new Error(errorText)
       await loaded
+      // That may have been the load of the blank page with which a target starts.
+      const isThere = async (): Promise<unknown> => (await evaluate(IS_LOADED).catch(() => false)) || undefined
+      await poll(isThere, { timeoutMs: NAVIGATION_TIMEOUT_MS })
     },
     evaluate,
     centreOf,

@@ -69,7 +69,13 @@ export function ownStack(source: StackSource, base: OwnStack | undefined, settin
   for (const [applies, problem] of problems) if (applies) throw new UsageError(`${where} ${problem}.`)
 
   const start = async (context: LaunchContext): Promise<Launch> => {
-    if (base) return moved(await base.launch(context), base.folder, folder)
+    if (base) {
+      const launch = await base.launch(context)
+      const isOwnCommand = base.program !== undefined && !spec
+      return 'url' in launch || !(isOwnCommand || launch.cwd || launch.cli)
+        ? launch
+        : moved(launch, base.folder, folder)
+    }
     if (entry.cli) return cliLaunch(entry, folder, context)
     if (entry.command) return { command: entry.command, env: { CHROME_BIN: context.chromium }, cwd: folder }
     return spec ? { command: context.bin, env: { CHROME_BIN: context.chromium } } : { url: '' }
@@ -134,7 +140,7 @@ export function withVariables<Entry extends StackEntry>(
 
 /** The same command in another checkout. A path into the first would measure the same code twice. */
 function moved(launch: Launch, from: string | undefined, to: string): Launch {
-  if (!from || from === to || 'url' in launch || !(launch.cwd ?? launch.cli)) return launch
+  if (!from || from === to) return launch
   return mapTexts(launch, (text) =>
     text === process.execPath ? text : `${text}/`.replace(`${from}/`, () => `${to}/`).slice(0, -1),
   )

@@ -32,6 +32,17 @@ test('a variant differs in flags, version, checkout or back end', async ({ works
   expect((await cloud.launch({ ...CONTEXT, cdp: cloud.cdp })).args).toContain('--wsEndpoint=ws://127.0.0.1:1/x')
 })
 
+test("a command that starts in the cell's folder runs the other checkout's script", async ({ workspace }) => {
+  for (const path of ['server.js', 'branch/server.js']) workspace.write(path, '')
+  const [, branch] = selectStacks(
+    await settingsWith(workspace, [
+      { id: 'base', command: 'node', args: ['server.js'], cwd: '{dir}' },
+      { id: 'branch', extends: 'base', checkout: 'branch' },
+    ]),
+  )
+  expect((await branch.launch(CONTEXT)).args).toEqual([workspace.path('branch/server.js')])
+})
+
 test.for([
   [{ id: 'a', extends: 'a' }, 'leads back to itself'],
   [{ id: 'a', extends: 'b' }, '"extends" of the stack "a" names "b", which is unknown'],
