@@ -115,11 +115,8 @@ async function switchTab(line: Line, binding: Binding): Promise<Snapshot | undef
   await line.settle()
   const args = Object.entries(binding.steps[0]?.args ?? {})
   const [parameter] = args.find(([, template]) => String(template).startsWith('{tab')) ?? []
-  const list = moves.listTabs && parameter ? (await line.run(moves.listTabs.steps)).text : ''
-  // Some servers list tabs in no order, so the one with the link's address comes before the last.
-  const { url } = line.lastClicked ?? {}
-  const ofLink = list.split('\n').filter((entry) => url && entry.includes(url))
-  const tab = [ofLink.join('\n'), list].map((text) => idsIn(text, parameter ?? '').at(-1)).find(Boolean)
+  const listed = moves.listTabs && parameter ? idsIn((await line.run(moves.listTabs.steps)).text, parameter) : []
+  const tab = listed.at(-1)
   if (parameter && tab === undefined) throw new Stuck('the server listed no tab that we could read')
   if (tab && parameter === handle?.parameter) line.handle = tab
   return line.act(binding, { ...(line.lastClicked && line.at(line.lastClicked)), tab }, true)

@@ -15,8 +15,6 @@ const dialect = compile({
   moves: {
     open: { steps: [] },
     click: { steps: [{ tool: 'click', args: { css: '{target}' } }] },
-    listTabs: { steps: [{ tool: 'tabs', args: {} }] },
-    switchTab: { steps: [{ tool: 'switch', args: { index: '{tab:number}' } }] },
     select: { steps: [{ tool: 'select', args: { css: '{target}', value: '{value}' } }] },
   },
 })
@@ -27,12 +25,10 @@ async function callsFor(html, playbook) {
     tool('html', '', {}, () => `<body>${html}</body>`),
     tool('run', '', {}, () => inShadow),
     tool('click'),
-    tool('tabs', '', {}, () => '[0] http://a/pass\n[1] http://a/'),
-    tool('switch'),
     tool('select', '', {}, ({ value }) => value || Promise.reject(new Error('value is required'))),
   ])
   expect(await play({ url: 'http://a/', playbook, dialect }, sessionOf(client))).toMatchObject({ stop: null })
-  return calls.map(({ name, args }) => args.value ?? args.css ?? args.index ?? name)
+  return calls.map(({ name, args }) => args.value ?? args.css ?? name)
 }
 
 test.for([
@@ -45,15 +41,4 @@ test.for([
 test('an option whose empty value is refused is asked for by its label', async () => {
   const html = '<select aria-label="Post"><option value="">None</option></select>'
   expect(await callsFor(html, (page) => page.fill({ Post: 'None' }))).toEqual(['html', '', 'None'])
-})
-
-test.for([
-  ['/pass', 0],
-  ['/redirected', 1],
-])('a link to %s is followed into tab %i', async ([href, index]) => {
-  const calls = await callsFor(`<a href="${String(href)}">Pass</a>`, async (page) => {
-    await page.click({ role: 'link', name: 'Pass' })
-    await page.switchToNewTab()
-  })
-  expect(calls.slice(-2)).toEqual(['tabs', index])
 })
