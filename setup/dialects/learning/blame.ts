@@ -12,6 +12,8 @@ const BAD_CALL =
 const NEVER_DRAWN = /<script\b.*?<\/script>|<input\b[^<>]*type=\\?["']hidden[^<>]*>/gs
 /** A custom element with nothing in it, as markup shows one whose content is in a shadow root. */
 export const HOLLOW = /<([a-z]\w*-[\w-]+)(?: [^<>]*)?><\\?\/\1>/
+/** Our selector found the input, which pages often hide, and the server would not use it. */
+const HIDDEN_FILE_INPUT = /\bhidden <input\b[^<>]*type="file"/
 const LOST_SERVER = /connection closed|not connected|aborted|target (closed|crashed)/i
 
 /** A session that is told when we do something in a way that may go wrong unseen. */
@@ -78,6 +80,7 @@ export class Blame {
 
   #isOurCall({ text }: ToolFailure, tool: string | undefined): boolean {
     if (BAD_CALL.test(text)) return true
+    if (HIDDEN_FILE_INPUT.test(text)) return false
     const { start, moves, address } = this.#spec
     const takesNoElement = [...start, ...(moves.open?.steps ?? [])].some((step) => step.tool === tool)
     // A reference is the server's own word for an element. A selector is ours, and may be what failed.

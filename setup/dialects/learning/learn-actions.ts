@@ -123,7 +123,10 @@ export async function learnScreenshot(calibration: Calibration): Promise<void> {
   const candidates = guesses(MEANINGS.screenshot, [], calibration).slice(0, 2)
   const takes = (fullPage: boolean) => async (): Promise<void> => {
     await calibration.toBench()
-    if (!(await calibration.verbs.screenshot?.({ fullPage }))) throw new Stuck('it returned no image')
+    if (await calibration.verbs.screenshot?.({ fullPage })) return
+    // Some agents can read a server's resources, which no dialect does.
+    const isKept = /\b(resource|in memory)\b/i.test(calibration.answer.text)
+    throw new Stuck(isKept ? 'it keeps its image as a resource' : 'it returned no image')
   }
   await calibration.learn(
     'screenshot',

@@ -1,6 +1,8 @@
 import { expect, test } from 'vitest'
+import { Blame } from '../../../../setup/dialects/learning/blame.ts'
 import { compile } from '../../../../setup/dialects/learning/compile.ts'
 import { play } from '../../../../setup/dialects/play.ts'
+import { ToolFailure } from '../../../../setup/dialects/session.ts'
 
 const step = (tool) => ({ tool, args: {} })
 
@@ -29,3 +31,11 @@ test.for([
     expect((await play({ url: 'http://localhost/', playbook, dialect }, session)).stop.reason).toBe(reason)
   },
 )
+
+test.for([
+  ['locator resolved to hidden <input hidden="" type="file"/>', false],
+  ['locator resolved to hidden <button>Send</button>', true],
+])('a call on our selector that fails with "%s" is ours: %s', ([text, isOurs]) => {
+  const blame = new Blame({ start: [], address: 'css', moves: {} }, {})
+  expect(blame.isOurs(new ToolFailure('upload', text))).toBe(isOurs)
+})

@@ -203,6 +203,20 @@ describe.concurrent('learning', { timeout: 120_000 }, () => {
     expect(await played((await learn(server)).dialect, server, order, 'framed')).toMatchObject(expected)
   })
 
+  test.for([
+    ['Saved to shot.png', 'unsupported'],
+    ['Kept as the resource shot://1', 'not_learned'],
+  ])('a screenshot that only answers "%s" is lost as %s', async ([answer, reason]) => {
+    const tab = new Tab()
+    const server = serverOf([
+      tool('navigate', '', { url: text }, ({ url }) => tab.open(url)),
+      tool('get_html', '', {}, () => tab.html),
+      tool('screenshot', '', {}, () => answer),
+    ])
+    const { dialect } = await learn(server)
+    expect((await played(dialect, server, (page) => page.screenshot())).stop.reason).toBe(reason)
+  })
+
   test('when nothing can be learned, it says what was tried', async () => {
     const refuse = () => Promise.reject(new Error('No licence'))
     const { dialect, learning } = await learn(serverOf([tool('go_to', '', { url: text }, refuse)]))
