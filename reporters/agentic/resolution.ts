@@ -21,7 +21,7 @@ export function expectedResolution({ tasks, blocks }: Pick<AgenticPlan, 'tasks' 
   const points = detectableDifference(families, ASSUMED_NOISE, comparisons)
   const tokens = detectableRatio(families, ASSUMED_LOG_VARIANCE, comparisons)
   if (points === null || tokens === null) return tooFew(tasks.length)
-  return `Estimate: ${plural(tasks.length, 'task')} should show a difference of ${count(points * 100)} points in correctness, or of ${count(tokens * 100)}% in tokens.`
+  return `Estimate: ${plural(tasks.length, 'task')} should show a difference of ${inPoints(points)} in correctness, or of ${count(Math.max(1, tokens * 100))}% in tokens.`
 }
 
 /** What a finished run could have told apart, by its least sensitive comparison. Null if it compared nothing. */
@@ -33,10 +33,14 @@ export function resolutionOf(comparisons: Comparison[]): string | null {
   if (!coarsest) return null
   const { n, detectable } = coarsest
   if (detectable === null) return tooFew(n)
-  const points = `${count(detectable * 100)} points`
+  const points = inPoints(detectable)
   return detectable > COARSE
     ? `${plural(n, 'task')} cannot rank stacks on correctness: a difference under ${points} could be missed.`
     : `With ${plural(n, 'task')}, a difference in correctness under ${points} could be missed.`
+}
+
+function inPoints(share: number): string {
+  return plural(Math.max(1, Math.round(share * 100)), 'point')
 }
 
 function tooFew(tasks: number): string {

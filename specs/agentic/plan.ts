@@ -126,7 +126,7 @@ export const plan: PlanSuite<AgenticPlan> = async (settings) => {
       ...(hooks.length > 0 && { task_hooks_sha256: sha256(hooks.join()) }),
       ...pins('agentic', { stacks: running, isPlayed, scripts: Object.fromEntries(scripts) }, settings),
     },
-    announcement: [...cautions, ...announce(details, arms, runs, settings)],
+    announcement: [...lineup.aboutServer, ...cautions, ...announce(details, arms, runs, settings)],
   }
 }
 
