@@ -1,3 +1,4 @@
+import { attempt } from '../../fixtures/playbook/attempt.ts'
 import { CONTROLS, FIELDS, TICKED } from '../../fixtures/playbook/node.ts'
 import type { FormValues, Page, Target } from '../../fixtures/playbook/page.ts'
 import { onceShown } from '../../fixtures/playbook/patience.ts'
@@ -97,7 +98,9 @@ export class Driver implements Page {
   }
 
   async typeAtCaret(target: Target, text: string): Promise<void> {
-    if (this.#verbs.typeAtCaret) return this.#saw(await this.#verbs.typeAtCaret(await this.#locate(target), text))
+    // An editor's own input may have no size, and so no reference. Single keys need none.
+    if (this.#verbs.typeAtCaret && (await attempt(this.#locate(target))))
+      return this.#saw(await this.#verbs.typeAtCaret(await this.#locate(target), text))
     for (const character of text) await this.press(character === ' ' ? 'Space' : character)
   }
 

@@ -1,3 +1,4 @@
+import { FIELDS } from '../../fixtures/playbook/node.ts'
 import { Stuck } from '../../fixtures/playbook/stuck.ts'
 import type { PageNode, Snapshot } from '../../fixtures/playbook/view.ts'
 import { parseAriaSnapshot } from './readers/aria-snapshot.ts'
@@ -39,7 +40,11 @@ export const playwright: Dialect = {
           })),
         }),
       type: (node, text) => act('browser_type', { ...described(node), text, slowly: true }),
-      typeAtCaret: (node, text) => act('browser_type', { ...described(node), text, slowly: true }),
+      async typeAtCaret(node, text) {
+        if (FIELDS.includes(node.role)) return act('browser_type', { ...described(node), text, slowly: true })
+        // Typing into a line of an editor would take the focus from the editor, and the text would be lost.
+        for (const character of text) await act('browser_press_key', { key: character })
+      },
       press: (key) => act('browser_press_key', { key }),
       async scroll(node, steps) {
         await act('browser_click', described(node))

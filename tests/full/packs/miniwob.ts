@@ -1,1 +1,38 @@
-export const FAILURES = {}
+import { stuck } from '../expected-outcomes.ts'
+
+const MERGED = stuck('Its snapshot joins the thing to click with the text beside it, under one reference')
+const NO_ICONS = stuck('Its snapshot leaves out icons that a style sheet draws')
+const NO_REFERENCE = stuck('It shows the thing to click, with no reference of its own')
+const CANNOT_DRAG = stuck('No default tool to drag, and no reference for the thing to drag')
+const MISPLACED = {
+  outcome: 'wrong',
+  reason: 'not_done',
+  cause: 'Its drag onto the right place reports success, and leaves the grid in the wrong order',
+}
+
+export const FAILURES = {
+  playwright: {
+    'miniwob-click-collapsible-2': MERGED,
+    'miniwob-click-link': MERGED,
+    'miniwob-click-tab-2': MERGED,
+    'miniwob-click-tab-2-hard': MERGED,
+    'miniwob-drag-items-grid': MISPLACED,
+    'miniwob-order-food': MERGED,
+    'miniwob-social-media': NO_ICONS,
+    'miniwob-social-media-all': NO_ICONS,
+    'miniwob-social-media-some': NO_ICONS,
+  },
+  'chrome-devtools': { 'miniwob-drag-items-grid': MISPLACED },
+  'agent-browser': {
+    'miniwob-drag-box': CANNOT_DRAG,
+    'miniwob-drag-items': CANNOT_DRAG,
+    'miniwob-drag-items-grid': CANNOT_DRAG,
+    'miniwob-drag-sort-numbers': CANNOT_DRAG,
+    'miniwob-email-inbox-forward': NO_REFERENCE,
+    'miniwob-email-inbox-reply': NO_REFERENCE,
+    'miniwob-order-food': NO_REFERENCE,
+    'miniwob-social-media': NO_REFERENCE,
+    'miniwob-social-media-all': NO_REFERENCE,
+    'miniwob-social-media-some': NO_REFERENCE,
+  },
+}
