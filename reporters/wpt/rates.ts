@@ -44,7 +44,7 @@ export function describeLeftOut({ skipped, results, browsers }: WptDocument): st
   return [
     ...[...Map.groupBy(skipped, ({ reason }) => reason)]
       .sort(([, a], [, b]) => b.length - a.length)
-      .map(([reason, { length }]) => `${plural(length, 'test')}, for every browser: ${reason}.`),
+      .map(([reason, { length }]) => `A test is skipped for every browser if ${reason}: ${plural(length, 'test')}.`),
     ...browsers.flatMap(({ id, reason }) => (reason ? `The browser ${id}: ${reason}.` : [])),
     ...results.flatMap(({ test, browser, not_run }) => (not_run ? `${test} on ${browser}: ${not_run}.` : [])),
   ]

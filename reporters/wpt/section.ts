@@ -6,7 +6,7 @@ import { count, plural } from '../terminal.ts'
 import { describeLeftOut, describePasses, rateTable } from './rates.ts'
 import { type Rate, wptSchema } from './schema.ts'
 
-const MOST_LINES = 50
+const MOST_LINES = 20
 
 export const section: MakeSection = (json) => {
   const document = wptSchema.parse(json)

@@ -4,6 +4,7 @@ import { messageOf } from '../../setup/base/usage-error.ts'
 import { poll } from '../../setup/base/poll.ts'
 import type { Verbs } from '../../setup/dialects/dialect.ts'
 import { Driver } from '../../setup/dialects/driver.ts'
+import { Unsupported } from '../../setup/dialects/session.ts'
 import { heldSchema } from './evidence.ts'
 import type { ExerciseOf, FidelityPlan } from './plan-schema.ts'
 import type { Recorder } from './recorder.ts'
@@ -38,9 +39,7 @@ export function fillOnly(recorder: Recorder, { id, url, fields }: ExerciseOf<'fo
   const local = PRACTICE_FORMS.find(({ name }) => id === `local-${name}`)
   if (local) recorder.site.app.get('/', (c) => c.html(practicePage(local)))
   const readBack = `${JSON.stringify(fields.map(({ selector }) => selector))}.map((selector) => document.querySelector(selector)).map((field) => field && (/^(checkbox|radio)$/.test(field.type) ? field.checked : (field.selectedOptions?.[0]?.text ?? field.value)))`
-  return recorder.withVerbs(async (verbs) => {
-    if (!verbs.evaluate)
-      return recorder.decline('act', id, 'the stack has no way to run a script, and so to read a field back')
+  const filling = recorder.withVerbs(async (verbs) => {
     const page = new Driver(verbs, { looksPastFailedOpen: true })
     await page.open(url ?? recorder.url)
     const isDrawn = async (): Promise<true | undefined> =>
@@ -57,14 +56,19 @@ export function fillOnly(recorder: Recorder, { id, url, fields }: ExerciseOf<'fo
     }
     recorder.file.held = await valuesOf(readBack, verbs)
   })
+  return filling.catch((error: unknown) => {
+    if (!(error instanceof Unsupported)) throw error
+    return recorder.decline('act', id, error.message)
+  })
 }
 
 /** Each server quotes a value in its own way, and some repeat the script. Encoded, it needs no quoting. */
 async function valuesOf(expression: string, verbs: Verbs): Promise<z.infer<typeof heldSchema>> {
-  const answer = await verbs.evaluate?.(
+  if (!verbs.evaluate) throw new Unsupported('the stack has no way to run a script, and so to read a field back')
+  const answer = await verbs.evaluate(
     `'fields-' + 'held:' + encodeURIComponent(JSON.stringify(${expression})).replaceAll("'", '%27') + ':end'`,
   )
-  const encoded = /fields-held:([^:]*):end/.exec(answer ?? '')?.[1]
+  const encoded = /fields-held:([^:]*):end/.exec(answer)?.[1]
   if (!encoded) throw new Error("the stack's answer to a script did not hold the script's value")
   return heldSchema.parse(JSON.parse(decodeURIComponent(encoded)))
 }
