@@ -2,10 +2,10 @@ import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect } from 'vitest'
 import { taskIdsBySet } from '../../fixtures/tasks/bank.ts'
-import { builtInStacks } from '../../setup/stacks/table.ts'
+import { builtInStacks, furtherStacks } from '../../setup/stacks/table.ts'
 import { ROOT, test } from '../support/workspace.ts'
 import { ABILITIES_PAGE, abilitiesPage } from './abilities-page.ts'
-import { FAILURES, STACKS } from './expected-outcomes.ts'
+import { FAILURES, LEARNED_FAILURES, STACKS } from './expected-outcomes.ts'
 import { PARTS } from './recorded.ts'
 import { surprisesIn } from './surprises.ts'
 
@@ -16,9 +16,9 @@ const failures = STACKS.flatMap((stack) =>
   Object.entries(FAILURES[stack]).map(([task, own]) => ({ stack, task, ...own })),
 )
 
-/** The rows of the table in docs/tasks.md whose head starts with these words. */
-function rowsUnder(head) {
-  const table = read('docs/tasks.md')
+/** The rows of the table whose head starts with these words. */
+function rowsUnder(head, page = 'docs/tasks.md') {
+  const table = read(page)
     .split('\n\n')
     .find((block) => block.startsWith(head))
   return table
@@ -63,6 +63,26 @@ test("the manual's counts for each set, and its list of failures, are the table'
     tasks.split(', ').map((task) => `${stack} ${task} ${outcome.split(',')[0]}`),
   )
   expect(listed.sort()).toEqual(failures.map(({ stack, task, outcome }) => `${stack} ${task} ${outcome}`).sort())
+})
+
+test('every further MCP stack is recorded, and the manual has its count and each failure with its owner and cause', () => {
+  const recorded = Object.entries(LEARNED_FAILURES)
+  expect(recorded.map(([stack]) => stack)).toEqual(
+    furtherStacks.filter(({ kind }) => kind !== 'cli').map(({ id }) => id),
+  )
+  const counts = recorded.map(([stack, own]) => {
+    const ours = Object.values(own).filter(({ owner }) => owner === 'wirebench').length
+    return [stack, `${TASKS.length - Object.keys(own).length}/${TASKS.length - ours}`, String(ours)]
+  })
+  expect(rowsUnder('| Stack | Correct', 'docs/dialects.md').map((row) => row.slice(0, 3))).toEqual(counts)
+  const listed = rowsUnder('| Stack | Task', 'docs/dialects.md').flatMap(([stack, tasks, owner, cause]) =>
+    tasks.split(', ').map((task) => [stack, task, owner, cause]),
+  )
+  expect(listed).toEqual(
+    recorded.flatMap(([stack, own]) =>
+      Object.entries(own).map(([task, { owner, cause }]) => [stack, task, owner, cause]),
+    ),
+  )
 })
 
 test('the page of abilities is what "npm run generate" writes', async () => {

@@ -28,7 +28,9 @@ export const STACKS = Object.keys(FAILURES)
 
 const theirs = (failure) => ({ ...failure, owner: 'stack' })
 const ours = (cause) => ({ outcome: 'harness_error', reason: 'not_learned', cause, owner: 'wirebench' })
+const hangs = (cause) => ({ outcome: 'timeout', reason: 'deadline', cause })
 const each = (tasks, failure) => Object.fromEntries(tasks.map((task) => [task, failure]))
+const CLOSED_ROOT = 'No selector or script reaches into a closed shadow root'
 const DRAGS = ['drag-html5', 'drag-pointer']
 const UPLOADS = ['form-job-application', 'upload-hidden-input']
 const FRAMES = ['form-embedded', 'iframe-cross-origin']
@@ -36,6 +38,43 @@ const SHADOWS = ['form-nested-components', 'form-web-components', 'shadow-closed
 
 /** The same for the built-in stacks whose dialect is learned. There a failure may be wirebench's own, so each has its owner. */
 export const LEARNED_FAILURES = {
+  puppeteer: {
+    ...each(DRAGS, theirs(lacksTool('drag'))),
+    ...each(UPLOADS, theirs(lacksTool('upload'))),
+    ...each(
+      ['form-edit-profile', 'form-input-types', 'form-react-order'],
+      theirs(lacksTool('replace what a field holds')),
+    ),
+    'form-embedded': theirs(lacksTool('act in a frame')),
+    'dialog-timer-confirm': theirs(lacksTool('answer a dialog')),
+    'tab-needs-opener': theirs(lacksTool('switch tabs')),
+    'virtual-list': theirs(lacksTool('scroll or press a key')),
+    'dialog-alert-on-load': theirs(hangs('It leaves the alert open, and so never answers the next call')),
+    'iframe-cross-origin': theirs(stuck('No tool or script shows a frame of another origin')),
+    'shadow-closed-button': theirs(stuck(CLOSED_ROOT)),
+  },
+  executeautomation: {
+    'dialog-timer-confirm': theirs(lacksTool('answer a dialog')),
+    'iframe-cross-origin': theirs(stuck('No tool or script shows a frame of another origin')),
+    'shadow-closed-button': theirs(stuck(CLOSED_ROOT)),
+    'upload-hidden-input': theirs(stuck('Its upload waits in vain for a hidden input to be visible')),
+    'canvas-figure': ours('It keeps a screenshot as a resource, which no dialect reads'),
+  },
+  selenium: {
+    ...each(DRAGS, theirs(lacksTool('drag'))),
+    'form-stalled-image': theirs(hangs('It waits for the page to load, which never happens')),
+    ...each(SHADOWS, ours('We found no selector that it follows into a shadow root')),
+  },
+  vibium: {
+    ...each(FRAMES, theirs(stuck('It lists frames, and has no tool to read one or act in it'))),
+    'shadow-closed-button': theirs(stuck(CLOSED_ROOT)),
+    'form-editable-area': theirs({
+      outcome: 'wrong',
+      reason: 'side_effect',
+      cause: 'Its fill reports success on an editable area, and the form is sent with that empty',
+    }),
+    'tab-needs-opener': theirs(hangs('In the new tab, its wait for text never answers')),
+  },
   lightpanda: {
     ...each(DRAGS, theirs(lacksTool('drag'))),
     ...each(UPLOADS, theirs(lacksTool('upload'))),

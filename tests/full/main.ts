@@ -41,7 +41,8 @@ try {
   for (const { name, stacks, ids } of parts) {
     const [folder, own] = [parts.length > 1 ? join(output, name) : output, ownBlocks(ids, settings.shard ?? null)]
     if (own.length === 0) continue
-    if (!CHECK_OUTPUT) await measure(folder, stacks, ids)
+    // Three cells of `all` hang, and are recorded as they end under this limit.
+    if (!CHECK_OUTPUT) await measure(folder, stacks, ids, name === 'all' && { AGENTIC_TASK_TIMEOUT: '90' })
     const found = surprisesIn(readPublished(folder, 'agentic.json', agenticSchema), stacks, own)
     if (found.length > 0) surprises.push(`In ${folder}:`, ...found)
     else console.log(`All ${own.length * stacks.length} cells of ${name} ended as expected.`)
@@ -54,10 +55,10 @@ try {
   if (!workspace.exists('output')) workspace.remove()
 }
 
-async function measure(folder, stacks, ids) {
+async function measure(folder, stacks, ids, limit) {
   const { exitCode } = await execa(process.execPath, [join(ROOT, 'cli/wirebench.js'), 'agentic'], {
     cwd: workspace.dir,
-    env: { ...env, AGENTIC_STACKS: stacks.join(), AGENTIC_TASKS: ids.join(), OUTPUT_DIR: folder },
+    env: { ...limit, ...env, AGENTIC_STACKS: stacks.join(), AGENTIC_TASKS: ids.join(), OUTPUT_DIR: folder },
     stdio: 'inherit',
     reject: false,
   })
