@@ -6,6 +6,7 @@ import { builtInStacks, furtherStacks } from '../../setup/stacks/table.ts'
 import { ROOT, test } from '../support/workspace.ts'
 import { ABILITIES_PAGE, abilitiesPage } from './abilities-page.ts'
 import { FAILURES, LEARNED_FAILURES, STACKS } from './expected-outcomes.ts'
+import { OTHER_FORMS } from './other-forms.ts'
 import { PARTS } from './recorded.ts'
 import { surprisesIn } from './surprises.ts'
 
@@ -82,6 +83,22 @@ test('every further MCP stack is recorded, and the manual has its count and each
     recorded.flatMap(([stack, own]) =>
       Object.entries(own).map(([task, { owner, cause }]) => [stack, task, owner, cause]),
     ),
+  )
+})
+
+test("the manual has each other form's count, and its failures by owner", () => {
+  const owedTo = (own, who) =>
+    Object.keys(own)
+      .filter((task) => own[task].owner === who)
+      .join(', ')
+  const rows = rowsUnder('| Stack | Correct', 'docs/stacks.md')
+  expect(rows.map(([stack, correct, , , theirs, ours]) => [stack, correct, theirs, ours])).toEqual(
+    Object.entries(OTHER_FORMS).map(([stack, own]) => [
+      stack,
+      `${TASKS.length - Object.keys(own).length}/${TASKS.length}`,
+      owedTo(own, 'stack'),
+      owedTo(own, 'wirebench'),
+    ]),
   )
 })
 
