@@ -94,7 +94,7 @@ function onStart(comparison: Comparison, { harness, stacks, iterations }: Benchm
   const noise =
     gap == null ? '' : ` One arm, entered twice, differed from itself in this phase by ${count(gap * 100, 1)}%.`
   const subject =
-    comparison === stacks ? "An MCP server's cold start, with its browser," : `${comparison.label}, with no MCP server,`
+    comparison === stacks ? "A stack's cold start, with its browser," : `${comparison.label}, with no stack,`
   return [
     {
       text: `${subject} ${outcome}.${failed.length > 0 ? ` Iterations failed: ${some(failed)}.` : ''}`,

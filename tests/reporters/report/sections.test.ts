@@ -36,7 +36,7 @@ test('failed iterations show beside a cold start, and are a finding even if none
 
   for (const arm of document.stacks.arms) Object.assign(arm, { completed: 0, errors: 10, phases: {} })
   expect(said(benchSection(document))).toContain(
-    "An MCP server's cold start, with its browser, could not be timed. Iterations failed: 10 of 10 on playwright and 10 of 10 on chrome-devtools.",
+    "A stack's cold start, with its browser, could not be timed. Iterations failed: 10 of 10 on playwright and 10 of 10 on chrome-devtools.",
   )
 })
 
