@@ -57,7 +57,8 @@ export async function learnDialect({
   const startedAt = performance.now()
   const id = `calibration-${randomBytes(4).toString('hex')}`
   const client = await connect()
-  const calibration = new Calibration(client, connect, new CalibrationSite(server.mount(id), patienceFor('hold')))
+  const site = new CalibrationSite(server.mount(id), patienceFor('hold'), patienceFor('dialog'))
+  const calibration = new Calibration(client, connect, site)
   let failure: string | null
   try {
     await learnUnlisted(calibration, client.tools)

@@ -10,6 +10,8 @@ const QUIET_MS = {
   effect: 1000,
   /** For an action to show that it does not wait for its page. */
   hold: 1000,
+  /** For a click to end before its dialog opens, as some servers fail a call that a dialog interrupts. */
+  dialog: 700,
 }
 
 const MOST_TIMES = 5
