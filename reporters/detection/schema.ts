@@ -17,7 +17,7 @@ export const localSchema = z.object({
   platform: text,
   gpu_vendor: maybeText,
   gpu_renderer: maybeText,
-  visitor_id: text.describe("FingerprintJS's, over all its components"),
+  visitor_id: text.describe('FingerprintJS\'s, over all its components. It is "unknown" if that did not end in 25 s'),
   canvas_hash: maybeText.describe("Of FingerprintJS's component. Null if the browser withheld it"),
   webgl_hash: maybeText,
   audio_hash: maybeText,
