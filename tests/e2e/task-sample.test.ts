@@ -10,6 +10,8 @@ import { test } from '../support/workspace.ts'
 const SEED = process.env.SAMPLE_SEED || '1'
 /** A fixed number, so that more stacks do not make the tests longer. */
 const SAMPLED_STACKS = 3
+/** A job in an application takes too long for a sample. */
+const QUICK_PACKS = ['components', 'miniwob']
 
 const random = seeded('task sample', SEED)
 // The main job's test has the core set.
@@ -22,7 +24,9 @@ for (const stack of random.helpers.arrayElements(STACKS, SAMPLED_STACKS)) {
 
 /** One with a playbook, if a pack's outcomes are recorded for this stack. */
 async function packTaskFor(stack) {
-  const recorded = PARTS.flatMap(({ name, ids, failures }) => (name !== 'all' && stack in failures ? ids : []))
+  const recorded = PARTS.flatMap(({ name, ids, failures }) =>
+    QUICK_PACKS.includes(name) && stack in failures ? ids : [],
+  )
   for (const id of random.helpers.shuffle(recorded)) if ((await loadTask(id)).question(1).playbook) return id
 }
 
