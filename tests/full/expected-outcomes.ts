@@ -73,7 +73,7 @@ export const LEARNED_FAILURES = {
       reason: 'side_effect',
       cause: 'Its fill reports success on an editable area, and the form is sent with that empty',
     }),
-    'tab-needs-opener': theirs(hangs('In the new tab, its wait for text never answers')),
+    'tab-needs-opener': ours('Its wait for text times out in the new tab, and we do not then look at the page'),
   },
   lightpanda: {
     ...each(DRAGS, theirs(lacksTool('drag'))),

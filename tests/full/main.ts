@@ -41,7 +41,7 @@ try {
   for (const { name, stacks, ids } of parts) {
     const [folder, own] = [parts.length > 1 ? join(output, name) : output, ownBlocks(ids, settings.shard ?? null)]
     if (own.length === 0) continue
-    // Three cells of `all` hang, and are recorded as they end under this limit.
+    // Two cells of `all` hang, and are recorded as they end under this limit.
     if (!CHECK_OUTPUT) await measure(folder, stacks, ids, name === 'all' && { AGENTIC_TASK_TIMEOUT: '90' })
     const found = surprisesIn(readPublished(folder, 'agentic.json', agenticSchema), stacks, own)
     if (found.length > 0) surprises.push(`In ${folder}:`, ...found)
