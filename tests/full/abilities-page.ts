@@ -35,7 +35,7 @@ How many playbooks pass through each stack, with its default tools and seed 1. T
 and \`npm run test:full\` checks every outcome. A playbook takes the plain route, with no script and no selector, so a model may find a
 way round a failure. Tasks with no playbook are for models only.
 
-The packs have been run on these stacks alone. Most outcomes of \`components\` and \`miniwob\` were recorded on Chromium's headless
+The packs have been run on these stacks alone. Most of their outcomes were recorded on Chromium's headless
 shell, which starts sooner. Each of their failures was read in its evidence, and the playbook was mended where the stack had shown
 another way to the same control.
 
