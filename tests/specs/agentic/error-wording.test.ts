@@ -77,7 +77,7 @@ async function recordOf({ fails, shows }, words, scoring = 2) {
 /** All but what quotes the words or measures their size. */
 const withoutSizes = (record) =>
   JSON.stringify(record, (key, value) =>
-    /tokens|bytes|chars|^(answer|outcome_detail|got|error)$/.test(key) ? undefined : value,
+    /tokens|bytes|chars|^(answer|outcome_detail|got|error|result)$/.test(key) ? undefined : value,
   )
 
 test.for([
