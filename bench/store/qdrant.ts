@@ -5,7 +5,7 @@ import { poll } from '../../setup/base/poll.ts'
 import { messageOf } from '../../setup/base/usage-error.ts'
 import type { Settings } from '../../setup/config/load.ts'
 import { namedProgram } from '../../setup/process/chromium.ts'
-import { freePort } from '../../setup/process/free-port.ts'
+import { freePort } from '../../fixtures/free-port.ts'
 import { installPackage } from '../../setup/process/npm-package.ts'
 import type { Scope } from '../../setup/process/scope.ts'
 

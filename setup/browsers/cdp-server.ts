@@ -1,7 +1,7 @@
 import type { ChildProcess } from 'node:child_process'
 import { once } from 'node:events'
 import { z } from 'zod'
-import { freePort } from '../process/free-port.ts'
+import { freePort } from '../../fixtures/free-port.ts'
 import type { Scope } from '../process/scope.ts'
 import { poll } from '../base/poll.ts'
 import type { CdpCommand, CdpEndpoint } from './browser.ts'

@@ -1,4 +1,4 @@
-import { freePort } from '../process/free-port.ts'
+import { freePort } from '../../fixtures/free-port.ts'
 import type { Scope } from '../process/scope.ts'
 import type { Launch } from '../witnesses/tap/connection.ts'
 
