@@ -34,7 +34,9 @@ test.for(Object.keys(STREAMS))(
     const server = await startModelServer({ respond: (_, turn) => turn === 1 && eventsOf(STREAMS[agent]) })
     const record = await oneCell(workspace, agent, { env: server.env })
     expect(record).toMatchObject({ answer: 'ANSWER: OK', tool_calls: { transport: 2, client: 2 } })
-    expect(record.steps.map((step) => JSON.parse(step.arguments))).toEqual(TARGETS)
+    // The two calls of one turn may be made side by side, and reach the tap in either order.
+    const made = record.steps.map((step) => JSON.parse(step.arguments))
+    expect(made.toSorted((one, other) => one.depth - other.depth)).toEqual(TARGETS)
     expect(JSON.stringify(server.requests[1].body).match(/c2ln/g)).toHaveLength(2)
   },
 )
