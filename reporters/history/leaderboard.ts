@@ -16,6 +16,9 @@ import {
 } from './releases.ts'
 import type { Board, Row, View } from './schema.ts'
 
+/** The tasks that wirebench loses are the hard ones, so past this share of them the rest would flatter a stack. */
+const MOST_UNGRADED = 0.1
+
 /** A stack's latest release, with only the results that join the others'. */
 interface Entrant {
   stack: string
@@ -113,19 +116,17 @@ function rowsOf(entrants: Entrant[], names: string[], costs: Cost[]): Row[] {
   )
 
   // Failures are ranked, so that less is better in every column.
-  const byFailures = ranksOf(ranked, 'difference', families, (entrant) =>
+  const judged = ranked.filter(
+    (entrant) => resultsOf(entrant).filter((result) => !trialsOf(result)).length <= MOST_UNGRADED * names.length,
+  )
+  const byFailures = ranksOf(judged, 'difference', families, (entrant) =>
     resultsOf(entrant)
       .map(trialsOf)
       .map((trials) => trials && 1 - trials.passes / trials.runs),
   )
   const byCost = costs.map((cost) => {
     const figures = new Map(ranked.map((entrant) => [entrant, figure(entrant, cost)]))
-    // A time of only some tasks is of other work than the rest.
-    const able = ranked.filter(
-      (entrant) =>
-        figures.get(entrant) !== null &&
-        (cost.kind !== 'time' || resultsOf(entrant).every(({ reading }) => reading.machine === entrant.machine)),
-    )
+    const able = ranked.filter((entrant) => figures.get(entrant) !== null)
     if (cost.runs)
       return ranksOf(able, 'ratio', families, (entrant) =>
         resultsOf(entrant).map((result) => valueOf(result, cost, entrant.machine)),
@@ -148,7 +149,7 @@ function rowsOf(entrants: Entrant[], names: string[], costs: Cost[]): Row[] {
       costs: costs.map((cost, index) => ({ value: figure(entrant, cost), rank: byCost[index]?.get(entrant) ?? null })),
     }
   })
-  const rate = ({ passes, runs }: Row): number => (runs > 0 ? passes / runs : -1)
+  const rate = ({ passes, runs, ungraded }: Row): number => (runs > 0 ? passes / (runs + ungraded) : -1)
   const last = entrants.length + 1
   return rows.sort((a, b) => (a.rank ?? last) - (b.rank ?? last) || rate(b) - rate(a) || a.stack.localeCompare(b.stack))
 }

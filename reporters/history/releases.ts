@@ -122,6 +122,10 @@ export function valueOf({ name, reading }: Result, cost: Cost, machine: string |
 
 /** The median of the correct runs, as in a run's own report. A cost that is not by task comes from the newest reading. */
 export function figureOf({ newest }: Release, results: Result[], cost: Cost, machine: string | null): number | null {
+  const isUntimed = (result: Result): boolean =>
+    Boolean(trialsOf(result)?.passes) && valueOf(result, cost, machine) === undefined
+  // A time of only some tasks is of other work than the rest.
+  if (cost.kind === 'time' && cost.runs && results.some(isUntimed)) return null
   const values = cost.runs
     ? results.flatMap((result) =>
         valueOf(result, cost, machine) === undefined

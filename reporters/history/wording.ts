@@ -9,7 +9,7 @@ const UNITS = { tokens: 'tokens', calls: 'count', time: 'ms', memory: 'bytes' } 
 const MOST_NAMED = 6
 
 export const RANKS =
-  'A rank is 1 plus the stacks that a paired test finds better, so stacks that it cannot tell apart share one. Costs are medians of the correct runs.'
+  'A rank is 1 plus the stacks that a paired test finds better, so stacks that it cannot tell apart share one. A stack has none if wirebench lost over a tenth of its tasks. Costs are medians of the correct runs.'
 
 export function showValue(value: number | null | undefined, { kind }: Measure): string {
   return inUnit(value, UNITS[kind])

@@ -186,6 +186,23 @@ describe('the leaderboard', () => {
     expect(workspace.read('output/badges/a-scripted-correct.svg')).toContain('10/11 correct')
   })
 
+  test('a stack that lost its hard tasks through us is not ranked by the easy ones', async ({ run, draw }) => {
+    const losing = (count) => ({ fieldsOf: (task) => (task < count ? { outcome: 'harness_error' } : {}) })
+    await run('a', '1', losing(4))
+    await run('b', '1', losing(2))
+    await run('c', '1', losing(1))
+    await run('d', '1', { fieldsOf: failing(4) })
+    const [{ rows }] = (await draw()).leaderboards[0].views
+    expect(rows.map(({ stack, rank }) => `${stack} ${rank}`)).toEqual(['c 1', 'd 1', 'b null', 'a null'])
+  })
+
+  test('a view has no time if some of its tasks ran side by side', async ({ run, draw }) => {
+    await run('a', '1', { fieldsOf: (task) => ({ contended: task % 2 === 1 }) })
+    const [board] = (await draw()).leaderboards
+    const timeOf = (set) => board.views.find((view) => view.set === set).rows[0].costs[column(board, 'Time')].value
+    expect([null, 'core', 'forms'].map(timeOf)).toEqual([null, 1000, null])
+  })
+
   test('models stand apart, a learned dialect is marked, and what we lost or guessing passes is in no rate', async ({
     run,
     draw,
@@ -201,7 +218,7 @@ describe('the leaderboard', () => {
       {
         scripted: true,
         stacks: [{ stack: 'b', learned_dialect: true, investigation: true }],
-        views: { 0: { rows: [{ rank: 1, passes: 9, runs: 9, ungraded: 2 }] } },
+        views: { 0: { rows: [{ passes: 9, runs: 9, ungraded: 2 }] } },
       },
       { player: 'chat-loop · m', scripted: false, stacks: [{ stack: 'a', learned_dialect: false }] },
     ])
