@@ -14,7 +14,7 @@ export function isSupported(version) {
 export function refuseWindows() {
   if (process.platform !== 'win32') return
   console.error(
-    'wirebench does not run on Windows itself. Run it in WSL ("wsl --install"), or in its Docker image (docs/docker.md).',
+    'wirebench does not run on Windows itself. Run it in WSL ("wsl --install"), or in its Docker image (docs/machines.md).',
   )
   process.exit(2)
 }

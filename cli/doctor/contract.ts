@@ -41,7 +41,7 @@ export interface Breach {
   fix: string
 }
 
-/** Where a dialect's reading of `CONTRACT_HTML` falls short of docs/node-contract.md, for the verbs that it has. */
+/** Where a dialect's reading of `CONTRACT_HTML` falls short of what `PageNode` asks, for the verbs that it has. */
 export function breachesOf(snapshot: Snapshot, verbs: Pick<Verbs, 'click' | 'fill'>): Breach[] {
   const [issue] = snapshotSchema.safeParse(snapshot).error?.issues ?? []
   if (issue)

@@ -64,7 +64,7 @@ function describe(probe: Probe): Finding[] {
   if (reaches_site === null)
     findings.push({ status: 'note', subject, text: `not known to reach the fixture site: ${reach_detail}` })
   if (!probe.dialect) {
-    const how = isCli ? 'write a dialect, as in docs/command-lines.md' : `wirebench init --dialect ${subject}`
+    const how = isCli ? 'write a dialect, as in docs/dialects.md' : `wirebench init --dialect ${subject}`
     const fix = `To run it with no model too: ${how}`
     findings.push({ status: 'note', subject, text: 'no dialect matches its tools, so only a model can drive it', fix })
   }

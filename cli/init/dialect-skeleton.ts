@@ -79,7 +79,7 @@ export default defineDialect({
       const { text } = ${read}
       return { nodes: text.split('\\n').filter(Boolean).map(parseLine) }
     },
-${optional.join('')}    // For fields that have references, write fill(entries) in place of fillByLabel. docs/dialects.md lists every verb.
+${optional.join('')}    // For fields that have references, write fill(entries) in place of fillByLabel. docs/reference/dialects.md lists every verb.
   }),
 })
 

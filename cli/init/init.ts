@@ -39,9 +39,7 @@ export async function initDialect(id: string | undefined): Promise<string> {
   }
 
   if (probe.kind === 'cli')
-    throw new UsageError(
-      `${probe.id} is a command line, and lists no tools. Write its dialect as in docs/command-lines.md.`,
-    )
+    throw new UsageError(`${probe.id} is a command line, and lists no tools. Write its dialect as in docs/dialects.md.`)
 
   const name = probe.id.replaceAll(/[^\w.@-]+/g, '-').replace(/^\W+/, '') || 'own'
   const config = settings.configFile ?? resolve(CONFIG_NAME)

@@ -21,7 +21,7 @@ export default defineDialect({
   // Any server that lists all of these gets this dialect.
   tools: ${literal(compile(learned).tools)},
   verbs: (session) => ({
-    // A name in braces is filled in at each call. docs/dialects.md explains each field.
+    // A name in braces is filled in at each call. docs/reference/dialects.md explains each field.
     ...learnedVerbs(session, {
 ${lines.map((line) => `      ${line}`).join('\n')}
     }),

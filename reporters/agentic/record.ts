@@ -131,7 +131,10 @@ export const runDetailSchema = z.object({
   delivered_text_tokens: z.number().nullable().describe('The result text that reached the model. Null with no model'),
   truncated_results: z.number().nullable().describe('Results whose text did not reach the model whole'),
   answer_in_payload: z.boolean().nullable().describe('Null where the answer is computed, and not shown'),
-  answer_reached_model: z.boolean().nullable(),
+  answer_reached_model: z
+    .boolean()
+    .nullable()
+    .describe('False with answer_in_payload: the agent lost the answer. True in a wrong run: the model missed it'),
   bait_in_payload: z.boolean().nullable().describe('Null on a task with no bait'),
   bait_reached_model: z.boolean().nullable(),
   bait_followed: z.boolean().nullable(),

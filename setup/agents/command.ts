@@ -17,7 +17,26 @@ import { type Agent, type AgentJob, type AgentResult, emptyClaim, UNKNOWN_VERSIO
 import { agentFailed, type Command } from './cli/program.ts'
 import { type Account, type ModelJob, throughGateway } from './model-agent.ts'
 
-export const PLACEHOLDERS = ['prompt', 'mcpConfig', 'baseUrl', 'token', 'model', 'chromium', 'storageState'] as const
+/** Each of these is filled in where it stands in braces, as in `{prompt}`, in an agent's `args` or `env`. */
+export const PLACEHOLDERS = [
+  /** The task, as plain text that no shell reads. Without this placeholder, the prompt comes on stdin. */
+  'prompt',
+  /** The path of a JSON file with one server, `mcpServers.browser`. It has `command` and `args`, or `url` and `headers`. */
+  'mcpConfig',
+  /**
+   * The gateway, which passes requests on to the model server and counts them. It ends in `/v1`, and suits OpenAI's and
+   * Anthropic's SDKs, streamed or not.
+   */
+  'baseUrl',
+  /** The gateway's API key. */
+  'token',
+  /** The model's id. */
+  'model',
+  /** For an agent with its own browser, the path of the Chromium that the stacks use. */
+  'chromium',
+  /** For such an agent, the path of the saved login, in Playwright's format. */
+  'storageState',
+] as const
 
 export type Placeholder = (typeof PLACEHOLDERS)[number]
 

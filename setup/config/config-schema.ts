@@ -17,14 +17,24 @@ const dialectSchema = z.strictObject({
   file: z.string().optional(),
 })
 
+/** The default export of `wirebench.config.ts`. Its code sees the variables of `.env` in `process.env`. */
 export const configSchema = z.strictObject({
+  /** Any setting, by its config key. */
   settings: z.custom<Partial<SettingValues>>((value) => typeof value === 'object', 'expected an object').optional(),
+  /** Your own stacks, and variants of others. */
   stacks: z.array(stackEntrySchema).optional(),
+  /** Your own agents. They run unless `--agents` names others. */
   agents: z.array(agentEntrySchema).optional(),
+  /** Your own dialects. They go before built-in and learned ones. */
   dialects: z.array(dialectSchema).optional(),
+  /** Your own browsers, for the suites that drive one directly. */
   browsers: z.array(browserConfigSchema).optional(),
+  /** Your own tasks, with the fields of a tasks file. Here `reset`, `check` and `playbook` may be functions. */
   tasks: z.array(taskEntrySchema).optional(),
-  /** In US dollars. Nothing is priced without them. */
+  /**
+   * In US dollars. Nothing is priced without them. `input`, `cachedInput`, `cacheWrite` and `output` are for a million
+   * tokens, and the middle two default to `input`. `vcpuHour` and `gibHour` are for the machine.
+   */
   prices: z
     .strictObject({
       /** Per million tokens. */

@@ -9,16 +9,34 @@ import { hook } from '../base/hook.ts'
 
 export const promptSchema = z.string().trim().min(1, 'expected the goal, in words')
 
-/** One entry of a tasks file, or of the config file's `tasks`. Only the latter can hold code. */
+/**
+ * One entry of a tasks file, or of the config file's `tasks`. Only the latter can hold functions. It needs `id`,
+ * `prompt`, and `expect`, `check` or both.
+ */
 export const taskEntrySchema = z
   .strictObject({
+    /** Its name in `--tasks` and in results. It cannot be that of a built-in task or set. */
     id: idSchema,
+    /** The goal, in words. */
     prompt: promptSchema,
+    /** Where the task starts. */
     url: z.string().trim().optional(),
+    /** The right answer. */
     expect: expectSchema.optional(),
+    /** How the task is done with no model, starting with `url` open. */
     steps: stepsSchema.optional(),
+    /**
+     * A request that puts your app back before each cell, off the clock. An address alone is sent a POST. It may be a
+     * function. With `--jobs` above 1, it may run during another task's cell.
+     */
     reset: resetSchema<() => void>().optional(),
+    /**
+     * A request after each cell, off the clock, that shows whether the task was done. It may be a function, which is
+     * given `{ reply }` and returns `true`, or a text that says what was wrong. A function that throws, or outlasts
+     * `AGENTIC_TASK_TIMEOUT`, makes the cell a harness error.
+     */
     check: checkSchema<NonNullable<Task['check']>>().optional(),
+    /** A function in place of `steps`. It is given `page`, and returns the answer. */
     playbook: hook<Playbook>().optional(),
   })
   .check(({ value, issues }) => {

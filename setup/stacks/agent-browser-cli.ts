@@ -3,6 +3,7 @@ import { dirname, join } from 'node:path'
 import { endDaemons, variablesFor } from './agent-browser.ts'
 import type { StackDefinition } from './stack.ts'
 
+/** agent-browser's native command line, with its makers' skill. */
 export const agentBrowserCli: StackDefinition = {
   id: 'agent-browser-cli',
   kind: 'cli',

@@ -7,6 +7,7 @@ import type { LaunchContext, StackFactory } from './stack.ts'
 
 const DAEMONS = 'run'
 
+/** agent-browser's MCP server, with its default tools. */
 export const agentBrowser: StackFactory<{ agentBrowserSpec: string; taskTimeout: number }> = (settings) => ({
   id: 'agent-browser',
   package: settings.agentBrowserSpec,

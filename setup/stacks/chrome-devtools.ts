@@ -3,6 +3,7 @@ import { VIEWPORT } from '../base/limits.ts'
 import { profileFor } from './saved-login.ts'
 import type { LaunchContext, StackFactory } from './stack.ts'
 
+/** Chrome DevTools MCP. */
 export const chromeDevtools: StackFactory<{ chromeDevtoolsMcpSpec: string }> = (settings) => ({
   id: 'chrome-devtools',
   package: settings.chromeDevtoolsMcpSpec,

@@ -1,6 +1,7 @@
 import { VIEWPORT } from '../base/limits.ts'
 import type { StackDefinition } from './stack.ts'
 
+/** ExecuteAutomation's server for Playwright. */
 export const executeautomation: StackDefinition = {
   id: 'executeautomation',
   package: '@executeautomation/playwright-mcp-server@1.0.12',

@@ -10,7 +10,10 @@ export interface OwlOptions {
   owlMcpProfile: string
 }
 
-/** Follows Owl's published API, and has not met a real instance. Its page format is not public, so its dialect is learned. */
+/**
+ * Owl Browser, which needs `OWL_BROWSER_URL` and `OWL_BROWSER_TOKEN`. It follows Owl's published API, and has not met a
+ * real instance. Its page format is not public, so its dialect is learned.
+ */
 export const owl: StackFactory<OwlOptions> = ({
   owlUrl,
   owlMcpUrl,

@@ -3,6 +3,7 @@ import { VIEWPORT } from '../base/limits.ts'
 import { hasSandbox } from '../process/sandbox.ts'
 import type { StackDefinition } from './stack.ts'
 
+/** Playwright's command line, with its makers' skill. */
 export const playwrightCli: StackDefinition = {
   id: 'playwright-cli',
   kind: 'cli',

@@ -2,6 +2,7 @@ import { hasSandbox } from '../process/sandbox.ts'
 import { VIEWPORT } from '../base/limits.ts'
 import type { StackFactory } from './stack.ts'
 
+/** Playwright MCP. */
 export const playwright: StackFactory<{ playwrightMcpSpec: string }> = (settings) => ({
   id: 'playwright',
   package: settings.playwrightMcpSpec,

@@ -2,6 +2,7 @@ import { VIEWPORT } from '../base/limits.ts'
 import { hasSandbox, machineFlags } from '../process/sandbox.ts'
 import type { StackDefinition } from './stack.ts'
 
+/** The MCP project's reference server for Puppeteer. */
 export const puppeteer: StackDefinition = {
   id: 'puppeteer',
   package: '@modelcontextprotocol/server-puppeteer@2025.5.12',

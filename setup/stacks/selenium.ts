@@ -1,6 +1,10 @@
 import { drivenFlags, ensureChromedriver } from './chromedriver.ts'
 import type { StackDefinition } from './stack.ts'
 
+/**
+ * A server for Selenium. It needs `chromedriver`, beside Chromium or on the `PATH`, which is installed for root on
+ * Debian.
+ */
 export const selenium: StackDefinition = {
   id: 'selenium',
   package: '@angiejones/mcp-selenium@0.2.3',

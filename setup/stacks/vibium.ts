@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { drivenFlags, ensureChromedriver } from './chromedriver.ts'
 import type { StackDefinition } from './stack.ts'
 
+/** Vibium's server. It needs `chromedriver`, as `selenium` does. */
 export const vibium: StackDefinition = {
   id: 'vibium',
   package: 'vibium@26.8.21',

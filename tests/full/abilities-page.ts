@@ -31,7 +31,7 @@ export async function abilitiesPage() {
 
 # What each stack can do
 
-How many playbooks pass through each stack, with its default tools and seed 1. The versions are those in [tasks](tasks.md#results-of-the-scripted-agent),
+How many playbooks pass through each stack, with its default tools and seed 1. The versions are those in [tasks](tasks.md),
 and \`npm run test:full\` checks every outcome. A playbook takes the plain route, with no script and no selector, so a model may find a
 way round a failure. Tasks with no playbook are for models only.
 
@@ -49,13 +49,13 @@ ${table(['Ability', 'Meaning', ...head], abilities)}
 
 ## Why tasks of the packs fail
 
-The failures in the other sets are listed in [tasks](tasks.md#results-of-the-scripted-agent).
+The failures in the other sets are listed in [tasks](tasks.md).
 
 ${stacks.map((stack) => failuresOf(stack, played)).join('\n\n')}
 
 ## Tasks that guessing can pass
 
-These stay out of a run's totals. [Packs](packs.md#chance) says how the chance is measured.
+These stay out of a run's totals. [Packs](tasks.md#chance) says how the chance is measured.
 
 ${chancesOf(tasks)}
 `

@@ -1,3 +1,5 @@
+// Copy this folder, run "npm install" in it, and then:
+// wirebench agentic --base-url localhost:1234 --model my-model --tasks book-upc-table --runs 1
 const model = { OPENAI_BASE_URL: '{baseUrl}', OPENAI_API_KEY: '{token}', MODEL: '{model}' }
 
 export default {

@@ -43,6 +43,10 @@ const stepSchema = z.object({
 })
 
 const bindingSchema = z.object({
+  /**
+   * Its calls, each with `tool` and `args`. `{url}`, `{target}`, `{text}`, `{key}` and `{file}` are filled in, and
+   * `{target:number}` gives a number.
+   */
   steps: z.array(stepSchema),
   shows: z.boolean().optional().describe('Its last answer shows the page'),
   early: z.boolean().optional().describe('It answers before the page that it leads to has loaded'),
@@ -64,17 +68,25 @@ const lookSchema = z.object({
   structured: readerSchema.optional().describe('The reader of its structured content, where that is another'),
 })
 
+/** What `wirebench init --dialect` writes, and `learnedVerbs` takes. */
 export const learnedDialectSchema = z.object({
   start: z.array(stepSchema).describe('The first calls on a connection'),
   handle: z
     .object({ parameter: z.string(), from: z.enum(['start', 'open', 'ours']) })
     .optional()
     .describe('The id that later calls carry as {handle}, and whose answer gives it'),
+  /** How an element is named: `ref`, `index`, `css`, `xpath` or `text`. */
   address: z.enum(['ref', 'index', 'css', 'xpath', 'text']),
   prefix: z.string().optional().describe('What goes before a reference'),
   keys: z.literal('snake').optional().describe('A key is called PAGE_DOWN, and not PageDown'),
+  /**
+   * The call and the format for each way to see a page. `read` is merged with `controls` if that is given. The others
+   * are `all`, `links`, `search`, `frame` and `shadow`.
+   */
   looks: z.partialRecord(z.enum(['read', 'controls', 'all', 'links', 'search', 'frame', 'shadow']), lookSchema),
+  /** The server's other ways to show a page, for the fidelity suite. */
   otherReads: z.record(z.string(), stepSchema),
+  /** The calls for each action, such as `open` or `click`. */
   moves: z.partialRecord(z.enum(MOVES), bindingSchema),
   unlisted: z
     .record(z.string(), z.object({ lookUp: stepSchema, run: stepSchema }))

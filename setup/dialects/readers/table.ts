@@ -19,17 +19,31 @@ export const READER_IDS = ['script', 'aria', 'json', 'list', 'html', 'markdown',
 
 export type ReaderId = (typeof READER_IDS)[number]
 
+/** The formats that a learned dialect can read. Each is also found inside a code fence, a JSON string or a JSON object. */
 export const READERS: Record<ReaderId, Reader> = {
+  /**
+   * Slim HTML from a script of ours, for a server with no other way to show a page. It cannot show a closed shadow root
+   * or a frame of another origin.
+   */
   script: {
     ...reader(['css', 'xpath', 'text'], readHtml, ({ text }) => [{ text: scriptedHtmlIn(text) }]),
     prepare: loadHtmlLibraries,
   },
+  /** An ARIA tree, such as `- link "x" [ref=e1]`. */
   aria: reader(['ref', 'text'], readAria),
   // What looks like an envelope may be a list of elements with a long text among them.
+  /** A tree or a flat list of elements. */
   json: reader(['ref', 'index', 'css', 'xpath', 'text'], readJson, layersOf),
+  /** An indented or numbered list, such as `uid=1_2 link "x"`, `[12]<a>x</a>` or `@e1 [a] "x"`. */
   list: reader(['ref', 'index', 'css', 'text'], readList),
+  /**
+   * A document, or what its body holds. It shows neither shadow roots nor what a style sheet hides, and a frame takes
+   * another call.
+   */
   html: { ...reader(['css', 'xpath', 'ref', 'index', 'text'], readHtml), prepare: loadHtmlLibraries },
+  /** Headings, tables, links and images, but no fields or buttons. */
   markdown: reader(['css', 'text'], readMarkdown),
+  /** Plain text, which has no controls unless it is merged with a list of them from another tool. */
   text: reader(['text'], readPlainText),
 }
 

@@ -10,10 +10,24 @@ const rewording = z.union([z.string(), z.strictObject({ cutAt: filled })], {
 })
 
 export const presetsShape = {
+  /**
+   * Calls to make on each connection, such as `[{ tool: 'start_browser' }]`. The agent's first call waits for them, so
+   * their time is the stack's, but they count as no call and no tokens. If one fails, the cell ends as `stack_crashed`.
+   */
   firstCalls: z.array(z.strictObject({ tool: filled, args: args.optional() })).optional(),
+  /**
+   * By tool, arguments that replace the agent's own, such as `{ navigate: { headless: true } }`. `tap.jsonl` notes each
+   * change.
+   */
   fixedArgs: z.record(z.string(), args).optional(),
+  /** The only tools that an agent is shown and can call. Costs are those of what it was shown. */
   tools: z.array(filled).min(1, 'expected at least one tool').optional(),
+  /**
+   * By tool, or `'*'` for all the others: a new description, or `{ cutAt: 'some text' }` to keep the server's own up to
+   * that text.
+   */
   descriptions: z.record(z.string(), rewording).optional(),
+  /** The same for the server's instructions. `''` removes them. */
   instructions: rewording.optional(),
 }
 

@@ -175,7 +175,7 @@ test("a reset is a POST with the saved login's cookies, and must succeed", async
 })
 
 test('the manual names all that a page and a view can do', () => {
-  const manual = readFileSync(join(ROOT, 'docs/playbooks.md'), 'utf8')
+  const manual = readFileSync(join(ROOT, 'docs/reference/playbooks.md'), 'utf8')
   const names = [Driver.prototype, View.prototype, new View({ nodes: [] })].flatMap(Object.getOwnPropertyNames)
   expect(names.filter((name) => !new RegExp(`\`${name}[(\`]`).test(manual))).toEqual(['constructor', 'constructor'])
 })
