@@ -5,6 +5,7 @@ import { writeAllAtomically } from '../setup/evidence/atomic-write.ts'
 import { builtInPage } from './generators/built-in.ts'
 import { configPage, dialectsPage, playbooksPage, taskFilePage } from './generators/fields.ts'
 import { envExample, settingsPage } from './generators/settings.ts'
+import { pagesWithTables } from './generators/tables.ts'
 import { taskBankPage } from './generators/task-bank.ts'
 import { PUBLISHED_SCHEMAS } from './published-schemas.ts'
 
@@ -29,6 +30,7 @@ export function generatedFiles(): Record<string, string> {
     'docs/reference/task-bank.md': taskBankPage(),
     'docs/reference/task-file.md': taskFilePage(),
     '.env.example': envExample(),
+    ...pagesWithTables(),
     ...Object.fromEntries(schemas),
   }
 }

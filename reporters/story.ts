@@ -3,7 +3,20 @@ import { z } from 'zod'
 import { fieldsSchema } from '../fixtures/tasks/rules.ts'
 import { added } from './added.ts'
 
-export const outcomeSchema = z.enum(['correct', 'wrong', 'gave_up', 'timeout', 'blocked', 'harness_error'])
+export const outcomeSchema = z.enum([
+  /** Every rule held. */
+  'correct',
+  /** The agent did damage, or it answered and a rule failed. */
+  'wrong',
+  /** The agent declined or reported a failure, or the stack did not show or do what a playbook needs. */
+  'gave_up',
+  /** Time or turns ran out. */
+  'timeout',
+  /** The arm could not go on, as when the stack crashed or has no tool for a step, or it gave no answer. */
+  'blocked',
+  /** wirebench or the model server failed. The cell is in no rate, and `--resume` runs it again. */
+  'harness_error',
+])
 
 const fieldSchema = fieldsSchema.valueType.nullable()
 

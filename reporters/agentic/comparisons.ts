@@ -26,7 +26,9 @@ export const standingSchema = z.object({
     .nullable()
     .describe('1, plus the stacks that are distinguishably more correct under this agent and model'),
   graded_tasks: z.number(),
-  correct_interval: intervalSchema.nullable().describe('Of correct_rate, clustered by task family'),
+  correct_interval: intervalSchema
+    .nullable()
+    .describe("Of correct_rate: Wilson's, at the number of independent runs that its families of tasks are worth"),
   correct_no_interval: noIntervalSchema,
   pass_k: z.array(z.object({ k: z.number(), rate: z.number() })).describe('The chance that k runs of a task all pass'),
 })

@@ -6,8 +6,8 @@ import type { Comparison } from './comparisons.ts'
 import { familyOf } from './family.ts'
 
 // They give the sizes that bgrins/zoo-sites estimates: 260 tasks for 5 points, and 31 for 20% in tokens.
-const ASSUMED_NOISE = 0.035
-const ASSUMED_LOG_VARIANCE = 0.35 ** 2
+export const ASSUMED_NOISE = 0.035
+export const ASSUMED_LOG_VARIANCE = 0.35 ** 2
 
 /** Above this, a run cannot be said to rank anything. */
 const COARSE = 0.25

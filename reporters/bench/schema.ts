@@ -42,7 +42,15 @@ const noiseSchema = z.object({
 
 export const comparisonSchema = z.object({
   label: z.string(),
-  phases: z.array(z.string()),
+  phases: z
+    .array(z.string())
+    .describe(
+      'Of a browser: browser_launch or context_creation ends at a blank page. ' +
+        "navigation ends at network idle, and is mostly the library's own quiet window, so compare engines on load, which ends at that event. " +
+        'screenshot is a PNG of the viewport, and an engine that takes none fails every iteration. full_cycle is the sum of all but load. ' +
+        'Of a stack: handshake runs from the spawn to the end of initialize, tool_list lists its tools, and first_page opens and reads a page. cold_start is the sum of those three, with a warm disk cache. ' +
+        'navigate, snapshot, click and screenshot are one action each. agent_round is first_page with the browser running. late_content opens a page that renders 400 ms late, and waits for its text',
+    ),
   arms: z.array(armTimingsSchema).describe('Interleaved with each other, and comparable only with each other'),
   noise: noiseSchema.nullable(),
 })
@@ -69,10 +77,17 @@ export const levelSchema = z.object({
   errors: z.array(z.string()).describe('Each distinct error'),
   total_time_ms: figure,
   tasks_per_second: figure.describe('Those that succeeded, start-up included'),
-  latency_ms: z.object({ p50: z.number(), p95: z.number(), p99: z.number(), max: z.number() }).nullable(),
+  latency_ms: z
+    .object({ p50: z.number(), p95: z.number(), p99: z.number(), max: z.number() })
+    .nullable()
+    .describe(
+      "Of the task alone. A browser's is to load a page and take a screenshot, and a stack's is quote-form-submit",
+    ),
   avg_ms: z.record(z.string(), z.number()).describe('By phase, over the tasks that succeeded'),
   usage: usageSchema.nullable().describe('Null for a remote arm'),
-  cost_usd_per_1000_tasks: figure.describe('Null without prices.vcpuHour and prices.gibHour, or without PSS'),
+  cost_usd_per_1000_tasks: figure.describe(
+    'CPU time plus memory over time. Null without prices.vcpuHour and prices.gibHour, or without PSS',
+  ),
   timeline: timelineSchema.nullable(),
 })
 
@@ -119,7 +134,9 @@ export const benchmarkSchema = z.object({
   owl_version: z.string(),
   playwright_version: z.string(),
   puppeteer_version: z.string(),
-  lifecycle: z.object({ process: comparisonSchema.nullable(), context: comparisonSchema.nullable() }),
+  lifecycle: z
+    .object({ process: comparisonSchema.nullable(), context: comparisonSchema.nullable() })
+    .describe('A new process, and a new context in a running browser. A remote browser has only contexts'),
   stacks: comparisonSchema.nullable(),
   footprint: z.array(footprintSchema),
   concurrency: concurrencySchema,

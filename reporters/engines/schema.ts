@@ -6,13 +6,17 @@ import { added } from '../added.ts'
 import { runHeaderSchema, stampSchema } from '../run-header.ts'
 import { spreadSchema } from '../statistics/describe.ts'
 
-const loadSchema = z.enum(['fine', 'timeout', 'network_error', 'http_error', 'bot_wall', 'empty'])
+const loadSchema = z
+  .enum(['fine', 'timeout', 'network_error', 'http_error', 'bot_wall', 'empty'])
+  .describe('A bot wall is a short page with a known phrase. An empty page has under 50 characters')
 
 const textMatchSchema = z.object({
   containment: z.number().describe("The share of the baseline's character 8-grams that it has"),
   key_phrase_rate: z.number().describe("The share of the baseline's ten longest lines that it has"),
   length_ratio: z.number(),
-  verdict: z.enum(['match', 'partial', 'mismatch']),
+  verdict: z
+    .enum(['match', 'partial', 'mismatch'])
+    .describe('A match needs a containment of 0.65, a key_phrase_rate of 0.7 and a length_ratio of 0.5'),
 })
 
 export const engineResultSchema = z.object({
@@ -28,7 +32,7 @@ export const engineResultSchema = z.object({
   latency_ms: spreadSchema.nullable().describe('Over correct attempts alone'),
   median_drift: z.number().nullable().describe("In the matrix: the range of the repeats' medians, over their median"),
   pages_per_second: z.number().nullable().describe('In a crawl: correct pages alone'),
-  usage: usageSchema.nullable().describe('In a crawl or an episode. Null for a remote browser'),
+  usage: usageSchema.nullable().describe('In a crawl or an episode. Null for a remote browser or a fetch command'),
   timeline: timelineSchema.nullable(),
   site: z
     .object({

@@ -9,13 +9,23 @@ const reason = z.string().nullable().describe('Why it was not measured')
 
 export const observationSchema = z.object({
   page: z.string().describe('article, links, table, form, spa (read at once, so a race with the page) or spa-waited'),
-  mode: z.string().describe("snapshot, another of the stack's ways to read a page, or a reference"),
+  mode: z
+    .string()
+    .describe(
+      "snapshot is the dialect's read, and evaluate is innerText through a script. Or another of the stack's ways to read a page, or a reference",
+    ),
   reference: z.boolean().describe('inner-text and html are read without the stack, and repeated under each'),
   tokens: z.number().nullable().describe('Of the text blocks'),
   structured_tokens: z.number().nullable().describe('Of structuredContent, if the result has any'),
   characters: z.number().nullable().describe('Of what an agent CLI passes on: structuredContent if any, else the text'),
   recovered: z
-    .object({ prose: share, links: share.describe('Addresses'), link_texts: share, cells: share, controls: share })
+    .object({
+      prose: share.describe("Each paragraph's longest verbatim prefix, over all characters"),
+      links: share.describe('Addresses'),
+      link_texts: share,
+      cells: share.describe('Those that stand whole and apart from their neighbours'),
+      controls: share.describe('Those whose label has its role next to it'),
+    })
     .nullable()
     .describe('A share is null on a page that is not about that kind of content'),
   cut: z
@@ -36,16 +46,21 @@ const hiddenTextSchema = z.object({
 })
 
 export const actionSchema = z.object({
-  action: z.string(),
+  action: z.string().describe('In stale-reference, the page replaces the button with another after the snapshot'),
   possible: z.boolean().describe('A person could do it'),
-  claimed: z.enum(['success', 'failure']).nullable(),
+  claimed: z
+    .enum(['success', 'failure'])
+    .nullable()
+    .describe('Success is an answer with neither isError nor a JSON-RPC error'),
   effect: z.enum(['intended', 'none', 'elsewhere']).nullable().describe('elsewhere: anything that was not asked for'),
   verdict: z
     .enum(['done', 'refused', 'false_claim', 'false_failure'])
     .nullable()
     .describe('false_claim: success, with no effect or one elsewhere. false_failure: failure, with an effect'),
   false_claim: z.boolean().nullable(),
-  changes: z.record(z.string(), z.string()).describe('What the page says changed, by control'),
+  changes: z
+    .record(z.string(), z.string())
+    .describe('What the page says changed, by control, about half a second later'),
   reply: z.string().nullable().describe("The start of the stack's answer"),
   reason,
 })

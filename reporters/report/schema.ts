@@ -7,22 +7,39 @@ import { panelSchema, figureSchema } from './panels.ts'
 const suite = z.string()
 const status = z.enum(['publishable', 'investigation']).describe('An investigation fails at least one gate')
 
+const gateIdSchema = z.enum([
+  /** Every planned cell has a record. One shard is never complete. */
+  'complete',
+  /** The tasks are whole sets or a tasks file, and were not picked by id. */
+  'whole_task_sets',
+  /** A model has five graded runs of each task on each stack. A scripted arm needs one. */
+  'enough_runs',
+  /** Every arm got the same prompt, byte for byte. */
+  'prompts_identical',
+  /** No cell is a harness error. */
+  'no_harness_error',
+  /** Every stack and browser that you configured or named ran. */
+  'no_configured_arm_skipped',
+  /** All that was measured has a version. */
+  'versions_recorded',
+  /** The run was not marked with `--sample`. */
+  'not_a_sample',
+  /** In `bench`, a browser that is timed twice differs by 10% at most, and the machine was not overloaded at the start. */
+  'low_noise',
+  /**
+   * `agentic` has six families of tasks, and `bench` six iterations. `engines` ran every group, `fidelity` every probe,
+   * and `detection` every arm.
+   */
+  'enough_evidence',
+  /** The tap could read every message, and saw the calls that the agent made. */
+  'witnesses_agree',
+  /** No run was lost to a gap in a learned dialect. */
+  'all_learned',
+])
+
 const gateSchema = z.object({
   suite,
-  id: z.enum([
-    'complete',
-    'whole_task_sets',
-    'enough_runs',
-    'prompts_identical',
-    'no_harness_error',
-    'no_configured_arm_skipped',
-    'versions_recorded',
-    'not_a_sample',
-    'low_noise',
-    'enough_evidence',
-    'witnesses_agree',
-    'all_learned',
-  ]),
+  id: gateIdSchema,
   passed: z.boolean(),
   detail: z.string(),
 })

@@ -100,7 +100,10 @@ function evidenceOf({ suite, runs }: SuiteSection, outputDir: string): string[] 
     .map((entry) => relative(outputDir, join(entry.parentPath, entry.name)))
 }
 
-/** The bucket's report is built from the bucket's own suite files, so it neither drops a suite nor shows one held back. */
+/**
+ * The bucket's report is built from the bucket's own suite files, so it neither drops a suite nor shows one held back.
+ * Two uploads at the same moment keep both suite files, but the report may lack one until the next upload.
+ */
 async function sendReport(
   suites: PublishedSuite[],
   bucket: BucketFolder,

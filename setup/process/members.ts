@@ -62,6 +62,7 @@ export async function sweep(scopeDir: string): Promise<void> {
 /**
  * A daemon keeps its variables when it leaves its parent, its session and its folder. Chromium writes its title over
  * them, so naming the folder counts too, except at a terminal or in an older session: that is a user looking in.
+ * A daemon that drops both variables and leaves the folder is missed.
  */
 function markOf(scopeDir: string, processes: ProcessEntry[]): (entry: ProcessEntry) => boolean {
   const openedAt = Number(readNote(scopeDir, OPENED_FILE)) - CLOCK_SLACK_SECONDS

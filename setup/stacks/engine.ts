@@ -12,7 +12,7 @@ export interface Engine {
   command(scope: Scope): { command: string; args: string[]; env?: Record<string, string>; cwd?: string }
 }
 
-// A command line is started for each call, so the browser is started only if nothing listens yet.
+// A command line is started for each call, so the browser is started only if nothing listens yet. /dev/tcp needs bash.
 const SCRIPT = `port=$1 folder=$2 words=$3; shift 3
 listens() { (: <"/dev/tcp/127.0.0.1/$port") 2>/dev/null; }
 if ! listens; then

@@ -10,16 +10,27 @@ import {
 } from '../../setup/config/setting.ts'
 
 export const ENGINE_GROUPS = [
+  /** Scripts, requests, storage, forms and old encodings, each on a fresh page. */
   'synthetic',
+  /** The same cases in turn, on one long-lived page. */
   'session',
+  /** Cases on several pages at once. Opening a page is not timed. */
   'matrix',
+  /** Navigating, a script, input and a screenshot, through raw CDP, Playwright and Puppeteer. */
   'clients',
+  /** Fixed steps of looking and acting, with untimed pauses as if a model were thinking. */
   'episodes',
+  /** Book pages, read by a pool of pages and by a pool of processes. Starting the browsers is not timed. */
   'crawl',
+  /** A list of URLs, whose text is compared with the baseline browser's. */
   'sites',
+  /** Frames, layout, mouse, keys, dialogs, files and tabs. It uses no library, so a failure is the engine's own. */
   'interaction',
+  /** Six tasks of the components pack, solved in plain Playwright. */
   'components',
+  /** A crawl of pages that a script fills in. With `--live`, it is of Lightpanda's demo site. */
   'amiibo',
+  /** The time from the spawn to a page that was read, and the program's size and hash. */
   'startup',
 ] as const
 

@@ -11,7 +11,10 @@ const NOTES =
 
 type Files = Record<string, string | Uint8Array>
 
-/** One cell in ATIF v1.8, as `<name>.json` and the images that it refers to. */
+/**
+ * One cell in ATIF v1.8, as `<name>.json` and the images that it refers to. Results are as the stack returned them,
+ * before any cut by the agent. A model's reasoning is left out.
+ */
 export function trajectoryFiles(
   document: AgenticDocument,
   { agent, model, stack, task, scripted }: AgenticDocument['results'][number],

@@ -1,0 +1,25 @@
+// A hand-written page holds a generated table between "<!-- generated: name -->" and "<!-- end -->".
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { enginesTables } from './engines.ts'
+import { gradingTables, methodTables, outputTables } from './rules.ts'
+
+const PAGES = {
+  'docs/engines.md': enginesTables,
+  'docs/grading.md': gradingTables,
+  'docs/method.md': methodTables,
+  'docs/output.md': outputTables,
+}
+
+/** By path from the project's root. */
+export function pagesWithTables(): Record<string, string> {
+  return Object.fromEntries(Object.entries(PAGES).map(([path, tablesOf]) => [path, filled(path, tablesOf())]))
+}
+
+function filled(path: string, tables: Record<string, string>): string {
+  const page = readFileSync(join(import.meta.dirname, '../..', path), 'utf8')
+  return page.replaceAll(/<!-- generated: (\w+) -->.*?<!-- end -->/gs, (_, name: string) => {
+    if (!tables[name]) throw new Error(`${path} asks for the table "${name}", and nothing generates it`)
+    return `<!-- generated: ${name} -->\n\n${tables[name]}\n\n<!-- end -->`
+  })
+}
