@@ -1,6 +1,7 @@
 import { Stuck } from '../../fixtures/playbook/stuck.ts'
 import type { Json } from '../base/loose-json.ts'
-import type { Dialect, Session } from './dialect.ts'
+import { rewinding } from './code/rewind.ts'
+import type { Dialect, Session, Verbs } from './dialect.ts'
 import type { CompiledDialect } from './learning/compile.ts'
 import { Unsupported } from './session.ts'
 import type { Stop } from '../witnesses/stop.ts'
@@ -26,11 +27,15 @@ export async function play(
 ): Promise<{ reply: string; stop: Stop | null }> {
   const blame = 'blame' in dialect ? dialect.blame(session) : undefined
   const verbs = dialect.verbs(blame?.session ?? session, { holdsSteps: true })
-  const page = new Driver(verbs, { ...options, looksPastFailedOpen: true })
-  try {
+  const run = async (given: Verbs): Promise<string> => {
+    const page = new Driver(given, { ...options, looksPastFailedOpen: true })
     await page.open(url)
-    const reply = `ANSWER: ${await playbook(page)}`
-    await verbs.sendHeld?.()
+    const answer = await playbook(page)
+    await given.sendHeld?.()
+    return answer
+  }
+  try {
+    const reply = `ANSWER: ${await (verbs.sendHeld ? rewinding(verbs, run) : run(verbs))}`
     return { reply, stop: blame?.makeshift ? { ...NOT_LEARNED, detail: blame.makeshift, if_wrong: true } : null }
   } catch (error) {
     if (!(error instanceof Stuck || error instanceof Unsupported)) throw error

@@ -24,16 +24,24 @@ export type Send<Own extends Step = Step> = (steps: Own[], expression?: string) 
 /** Holds steps back until something must be seen, so that one call does all that can be written from the last look. */
 export class Batch<Own extends Step = Step> {
   #send: Send<Own>
+  #wait: (ms: number) => Own
   #holds: boolean
   #held: Own[] = []
+  #pause: { since: number; isTaken: boolean } | undefined
 
-  constructor(send: Send<Own>, holds = false) {
+  constructor(send: Send<Own>, wait: (ms: number) => Own, holds = false) {
     this.#send = send
+    this.#wait = wait
     this.#holds = holds
   }
 
   hold(...steps: Own[]): void {
+    this.#keepPause()
     this.#held.push(...steps)
+    const pause = { since: performance.now(), isTaken: false }
+    this.#pause = pause
+    // A playbook that goes straight on never lets the event loop turn, however slow the machine is.
+    setImmediate(() => (pause.isTaken = true))
   }
 
   async add(...steps: Own[]): Promise<void> {
@@ -61,8 +69,16 @@ export class Batch<Own extends Step = Step> {
     if (steps.length > 0) await this.#send(steps)
   }
 
+  /** A playbook that slept meant the page to have that time after the steps, and they have not yet run. */
+  #keepPause(): void {
+    const ms = this.#pause?.isTaken ? Math.round((performance.now() - this.#pause.since) / 100) * 100 : 0
+    if (ms > 0) this.#held.push(this.#wait(ms))
+    this.#pause = undefined
+  }
+
   /** Sends the steps that must end a call, with those before them, and gives the rest. */
   async #lastCall(): Promise<Own[]> {
+    this.#keepPause()
     const steps = this.#held.splice(0)
     for (let end; (end = steps.findIndex(({ endsCall }) => endsCall) + 1) > 0;) await this.#send(steps.splice(0, end))
     return steps

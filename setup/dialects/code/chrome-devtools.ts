@@ -5,6 +5,7 @@ import { type Dialect, type FieldEntry, hasParameter } from '../dialect.ts'
 import { PAGE_SCRIPT, READERS } from '../readers/table.ts'
 import { ToolFailure } from '../session.ts'
 import { Batch, isEntry, literal, type Send, type Step } from './batch.ts'
+import { keyOf } from './page-keyboard.ts'
 import { definitionsOf, type PageFunction } from './page-functions.ts'
 
 const TOOL = 'evaluate_script'
@@ -13,7 +14,7 @@ const FRAMES = "document.querySelectorAll('iframe')"
 const LOOK = `[document, ...Array.from(${FRAMES}, (frame) => frame.contentDocument)].map((document) => document && ${PAGE_SCRIPT})`
 
 interface PageStep extends Step {
-  uses?: PageFunction
+  uses?: PageFunction[]
 }
 
 /** Its code runs in the page. It returns the page as slim HTML, and acts on selectors that are made from that. */
@@ -43,7 +44,7 @@ export const chromeDevtoolsCode: Dialect = {
         throw error
       }
     }
-    const batch = new Batch(send, options?.holdsSteps)
+    const batch = new Batch(send, pause, options?.holdsSteps)
     /** A page's own code may answer a step a moment later. */
     const act = (...steps: PageStep[]): Promise<void> => batch.add(...steps, pause(100))
 
@@ -62,9 +63,10 @@ export const chromeDevtoolsCode: Dialect = {
       },
       fill: (entries) => act(...entries.map(filling)),
       type: (node, text) => act(calling('type', node.ref, literal(text))),
-      press: (key) => batch.add({ ...calling('press', literal(key)), endsCall: true }),
+      press: (key) => batch.add({ ...pressing(key), endsCall: true }),
+      typeAtCaret: (_, text) => act(calling('keys', literal(text))),
       scroll: ({ ref }, steps) => batch.add({ code: `${ref}.scrollBy(0, ${steps * 300})` }, pause(300)),
-      hover: (node) => act(calling('point', node.ref, "['pointerover', 'pointerenter', 'mouseover', 'mouseenter']")),
+      hover: (node) => act(calling('hover', node.ref)),
       drag: (from, to) => act(calling('drag', from.ref, to.ref)),
       answerDialog: (accept) => batch.answerDialog({ code: `window.confirm = () => ${accept}` }),
       async switchToNewTab() {
@@ -104,10 +106,15 @@ function filling({ node, value, option }: FieldEntry): PageStep {
   return calling('fill', node.ref, literal((node.control === 'select' ? option?.value : undefined) ?? value))
 }
 
+function pressing(chord: string): PageStep {
+  const { init, effect } = keyOf(chord)
+  return { code: `press(${effect ? `${init}, ${effect}` : init})`, uses: effect ? ['press', effect] : ['press'] }
+}
+
 function calling(name: PageFunction, ...args: (string | undefined)[]): PageStep {
-  return { code: `${name}(${args.join(', ')})`, uses: name }
+  return { code: `await ${name}(${args.join(', ')})`, uses: [name] }
 }
 
 function pause(ms: number): PageStep {
-  return { code: `await pause(${ms})`, uses: 'pause', onlyWaits: true }
+  return { code: `await pause(${ms})`, uses: ['pause'], onlyWaits: true }
 }

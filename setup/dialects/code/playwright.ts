@@ -2,10 +2,14 @@ import type { PageNode } from '../../../fixtures/playbook/view.ts'
 import { parseJson } from '../../base/loose-json.ts'
 import type { Dialect, FieldEntry } from '../dialect.ts'
 import { parseAriaSnapshot } from '../readers/aria-snapshot.ts'
-import { Batch, literal, type Send } from './batch.ts'
+import { ToolFailure } from '../session.ts'
+import { Batch, literal, type Send, type Step } from './batch.ts'
+import { RefusedClick } from './rewind.ts'
 
 const TOOL = 'browser_run_code_unsafe'
 const STEP_PX = 300
+/** As long as the server's own tool to click waits. */
+const CLICK_MS = 5000
 const SNAPSHOT = "(await page.ariaSnapshot({ mode: 'ai' }))"
 /** As long as the server's own tool to navigate waits for a page that never finishes loading. */
 const LOADED = "await page.waitForLoadState('load', { timeout: 5000 }).catch(() => {})"
@@ -22,10 +26,10 @@ export const playwrightCode: Dialect = {
     const send: Send = async (steps, expression) => {
       const lines = [...opening, ...steps.map(({ code }) => code), ...(expression ? [`return ${expression}`] : [])]
       if (tab > 0) opening = [`page = page.context().pages()[${tab}]`]
-      const { text } = await session.call(TOOL, { code: `async (page) => { ${lines.join('; ')} }` })
+      const { text } = await session.call(TOOL, { code: `async (page) => { ${lines.join('; ')} }` }).catch(refusal)
       return parseJson(/^### Result\n(.*)/m.exec(text)?.[1] ?? '')
     }
-    const batch = new Batch(send, options?.holdsSteps)
+    const batch = new Batch(send, pause, options?.holdsSteps)
     const act = (...lines: string[]): Promise<void> => batch.add(...lines.map((line) => ({ code: `await ${line}` })))
     const leave = async (line: string): Promise<void> => {
       await act(line)
@@ -49,14 +53,14 @@ export const playwrightCode: Dialect = {
         )
         return { nodes: parseAriaSnapshot(String(found)) }
       },
-      click: (node) => leave(`${at(node)}.click()`),
+      click: (node) => leave(`${at(node)}.click({ timeout: ${CLICK_MS} })`),
       fill: (entries) => act(...entries.map(filling)),
       type: (node, text) => act(`${at(node)}.pressSequentially(${literal(text)})`),
       press: (key) => leave(`page.keyboard.press(${literal(key)})`),
       scroll: (node, steps) =>
         act(`${at(node)}.hover()`, `page.mouse.wheel(0, ${steps * STEP_PX})`, 'page.waitForTimeout(300)'),
       hover: (node) => act(`${at(node)}.hover()`),
-      drag: (from, to) => act(`${at(from)}.dragTo(${at(to)})`),
+      drag: (from, to) => act(`${at(from)}.dragTo(${at(to)}, { steps: 10 })`),
       // A click would open a file chooser, which blocks the tool for good. The input behind a button is not in the snapshot.
       upload: (node, file) =>
         act(
@@ -79,6 +83,16 @@ export const playwrightCode: Dialect = {
       evaluate: async (expression) => JSON.stringify(await ask(`[await page.evaluate(() => ${expression})]`)),
     }
   },
+}
+
+function refusal(error: unknown): never {
+  if (!(error instanceof ToolFailure)) throw error
+  const ref = /locator\.click: .*?aria-ref=(\w+)/s.exec(error.text)?.[1]
+  throw ref ? new RefusedClick(TOOL, error.text, ref) : error
+}
+
+function pause(ms: number): Step {
+  return { code: `await page.waitForTimeout(${ms})`, onlyWaits: true }
 }
 
 function at({ ref }: PageNode): string {
