@@ -6,6 +6,7 @@ import { differencesBetween } from '../../setup/stacks/differences.ts'
 import { installStack } from '../../setup/stacks/install.ts'
 import { type Probe, probeStack } from '../../setup/stacks/probe.ts'
 import type { StackDefinition } from '../../setup/stacks/stack.ts'
+import { needsFullPath } from '../../setup/stacks/task-files.ts'
 import { isOwnStack } from '../../setup/config/own-stack.ts'
 import { REACH_FIX } from '../../setup/witnesses/reach.ts'
 import type { Finding } from './finding.ts'
@@ -81,7 +82,7 @@ async function* examineDialect(
   if (!dialect) return
   const { working, broken, missing, breaches } = await tryVerbs(
     await installStack(definition, settings),
-    dialect,
+    { dialect, byFullPath: needsFullPath(probe) },
     server,
     settings,
   )

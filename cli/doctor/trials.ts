@@ -162,7 +162,7 @@ export const trials: Trial[] = [
     html: '<input type="file" aria-label="Go" onchange="this.files[0].text().then(tell)">',
     proof: UPLOAD.content,
     play: (page) => page.upload(button, UPLOAD.name),
-    fix: "Give the file to the input. It is in the cell's folder",
+    fix: 'Give the file to the input. It is in the folder where the server starts',
   },
   {
     verb: 'answerDialog',

@@ -1,5 +1,3 @@
-import { writeFileSync } from 'node:fs'
-import { join } from 'node:path'
 import type { FixtureServer } from '../../fixtures/server.ts'
 import type { Site } from '../../fixtures/site.ts'
 import { Driver } from '../../setup/dialects/driver.ts'
@@ -30,7 +28,7 @@ export interface VerbResults {
 /** Tries each verb of a dialect on the fixture site. After a failure the stack starts afresh, so that one causes no other. */
 export async function tryVerbs(
   stack: Stack,
-  dialect: Dialect,
+  { dialect, byFullPath }: { dialect: Dialect; byFullPath: boolean },
   server: FixtureServer,
   settings: Settings,
 ): Promise<VerbResults> {
@@ -70,10 +68,13 @@ export async function tryVerbs(
   try {
     while (queue.length > 0) {
       await withScope((scope) => {
-        writeFileSync(join(scope.work, UPLOAD.name), UPLOAD.content)
         const whole = deadlineIn(settings.probeTimeout * trials.length)
-        return withTap(stack, scope, ({ connection }) =>
-          withOpenStack({ connection, dialect, scope, signal: whole }, (open) => untilOneFails(verbsOf(open))),
+        return withTap(
+          stack,
+          scope,
+          ({ connection }) =>
+            withOpenStack({ connection, dialect, scope, signal: whole }, (open) => untilOneFails(verbsOf(open))),
+          { files: { [UPLOAD.name]: UPLOAD.content }, byFullPath },
         )
       })
     }

@@ -24,3 +24,8 @@ export function placeFiles(
   const anchored = mapTexts(launch, (text) => text.replace(/(?<=^(--?[\w-]+=)?)\.\.(?=\/)/, () => resolve(cwd, '..')))
   return { launch: { ...anchored, cwd: folder }, paths }
 }
+
+/** The other servers of the built-in dialects take a file's bare name, and would echo a path that differs by cell. */
+export function needsFullPath(probe?: { dialect: string | null; dialect_source: string | null }): boolean {
+  return probe?.dialect_source !== 'built in' || Boolean(probe.dialect?.startsWith('agent-browser'))
+}

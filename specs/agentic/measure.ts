@@ -14,6 +14,7 @@ import { ownModule } from '../../setup/process/own-files.ts'
 import { type Scope, withScope } from '../../setup/process/scope.ts'
 import { type Sampler, startSampler } from '../../setup/witnesses/sampler/sampler.ts'
 import { dialectOf } from '../../setup/dialects/table.ts'
+import { needsFullPath } from '../../setup/stacks/task-files.ts'
 import { withTap } from '../../setup/stacks/tapped.ts'
 import { type CommandLine, isCommandLine } from '../../setup/witnesses/tap/connection.ts'
 import { readConversation } from '../../setup/witnesses/tap/conversation.ts'
@@ -120,9 +121,7 @@ class Recording {
     if (cell.stack === null) return this.#runAgent(scope, null)
     const stack = stage.stacks.get(cell.stack)
     if (!stack) throw new Error(`The stack ${cell.stack} is in the plan, but no longer in the settings`)
-    // The other servers of the built-in dialects take a file's bare name, and would echo a path that differs by cell.
-    const probe = plan.stacks.find(({ id }) => id === cell.stack)
-    const byFullPath = probe?.dialect_source !== 'built in' || probe.dialect?.startsWith('agent-browser')
+    const byFullPath = needsFullPath(plan.stacks.find(({ id }) => id === cell.stack))
     const record = async (tap: Tap): Promise<void> => {
       const sampler = await this.#sampler(scope, tap)
       try {

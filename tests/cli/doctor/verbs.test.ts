@@ -1,0 +1,33 @@
+import { expect, onTestFinished } from 'vitest'
+import { tryVerbs } from '../../../cli/doctor/verbs.ts'
+import { startFixtureServer } from '../../../fixtures/server.ts'
+import { plannedStack } from '../../../setup/config/planned-stacks.ts'
+import { ROOT, test } from '../../support/workspace.ts'
+
+test("a command in the user's folder is given the file to upload, as in a run", async ({ workspace }) => {
+  const entry = {
+    id: 'odd',
+    command: process.execPath,
+    args: [`${ROOT}/tests/setup/stacks/odd-server.mjs`, 'stdio'],
+    env: { TOOL: 'upload' },
+  }
+  workspace.write('wirebench.config.mjs', `export default ${JSON.stringify({ stacks: [entry] })}`)
+  const settings = await workspace.settings({ AGENTIC_STACKS: 'odd' })
+  const server = await startFixtureServer()
+  onTestFinished(() => server.close())
+  const nodes = [
+    { role: 'text', name: 'A heron stands by the weir.', depth: 0 },
+    { role: 'button', name: 'Go', depth: 0, ref: 'go' },
+  ]
+  const verbs = (session) => ({
+    async open() {},
+    read: async () => ({ nodes }),
+    async upload(_, filePath) {
+      const { text } = await session.call('upload', { filePath })
+      await fetch(`${server.origin}/doctor/tell?${text}`)
+    },
+  })
+  const driving = { dialect: { id: 'odd', tools: [], verbs }, byFullPath: true }
+  const { working, broken } = await tryVerbs(await plannedStack('odd', settings), driving, server, settings)
+  expect({ working, broken }).toEqual({ working: ['read', 'upload'], broken: [] })
+})
