@@ -14,7 +14,7 @@ export const outcomeSchema = z.enum([
   'timeout',
   /** The arm could not go on, as when the stack crashed or has no tool for a step, or it gave no answer. */
   'blocked',
-  /** wirebench or the model server failed. The cell is in no rate, and `--resume` runs it again. */
+  /** wirebench or the model server failed. The cell counts in no rate. */
   'harness_error',
 ])
 

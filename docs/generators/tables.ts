@@ -1,11 +1,15 @@
 // A hand-written page holds a generated table between "<!-- generated: name -->" and "<!-- end -->".
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { detectionTables } from './detection.ts'
 import { enginesTables } from './engines.ts'
+import { fidelityTables } from './fidelity.ts'
 import { gradingTables, methodTables, outputTables } from './rules.ts'
 
 const PAGES = {
+  'docs/detection.md': detectionTables,
   'docs/engines.md': enginesTables,
+  'docs/fidelity.md': fidelityTables,
   'docs/grading.md': gradingTables,
   'docs/method.md': methodTables,
   'docs/output.md': outputTables,
