@@ -24,3 +24,13 @@ export function dialectNotes(stacks: (Provenance & { id: string; skipped: boolea
     return label ? `With no model, ${stack.id} is driven through ${label}.` : []
   })
 }
+
+/** Its failures are published under a name that starts with the server's. */
+export function codeArmNotes(stacks: Pick<Probe, 'id' | 'kind' | 'skipped'>[]): string[] {
+  return stacks
+    .filter(({ kind, skipped }) => kind === 'code' && !skipped)
+    .map(
+      ({ id }) =>
+        `${id} is cut down to one tool, and with no model its code is ours. A failure there may be ours and not the server's.`,
+    )
+}

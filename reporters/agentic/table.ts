@@ -2,7 +2,7 @@ import { clip } from '../report/wording.ts'
 import { stripVTControlCharacters } from 'node:util'
 import { versionLabel } from '../../setup/stacks/version.ts'
 import { armTitle } from '../../specs/agentic/plan-schema.ts'
-import { dialectNotes } from '../provenance.ts'
+import { codeArmNotes, dialectNotes } from '../provenance.ts'
 import { describeChange, describeInterval } from '../statistics/wording.ts'
 import { count, duration, paint, plain, plural, table } from '../terminal.ts'
 import { type Line, setLines } from './breakdown-rows.ts'
@@ -57,7 +57,7 @@ export function agenticTable(document: AgenticDocument): string {
           'To be distinguishable, one must also pass a t test that is corrected for the number of pairs.',
         ]
       : []),
-    ...dialectNotes(document.stacks).map(plain),
+    ...[...dialectNotes(document.stacks), ...codeArmNotes(document.stacks)].map(plain),
   ]
   const remarks = [paint('dim', legend.join('\n')), document.resolution ?? [], warningsOf(document)].flat()
   return [

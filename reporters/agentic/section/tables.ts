@@ -1,4 +1,5 @@
 import { armTitle } from '../../../specs/agentic/plan-schema.ts'
+import { codeArmNotes } from '../../provenance.ts'
 import { COMPARED, type Compared, shownQuantities } from '../pairing.ts'
 import { playerTitle, stackTitle } from '../rows.ts'
 import type { AgenticDocument } from '../schema.ts'
@@ -52,6 +53,7 @@ export function notesOf({ harness, stacks }: AgenticDocument): Panel[] {
     ...harness.not_learned.map(
       (cell) => `${cell.task} · ${armTitle(cell)} was lost to our learning, and not by the stack: ${cell.detail}`,
     ),
+    ...codeArmNotes(stacks),
     ...harness.notes,
     `Text is counted with ${harness.tokenizer}, and an image as ${harness.image_token_formula} tokens${harness.scoring_version > 1 ? ', after shrinking it as a provider would' : ''}.`,
   ]
