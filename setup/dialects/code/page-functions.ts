@@ -30,6 +30,9 @@ const FUNCTIONS = {
   enter:
     '(e) => { if (!fire(e, KeyboardEvent, "keypress", { key: "Enter", keyCode: 13 })) return; if (e.matches("a, button")) e.click(); else if (e.matches("input")) e.form?.requestSubmit(); else edit(e, "insertParagraph", "insertParagraph") }',
   tab: '(e) => [...e.ownerDocument.querySelectorAll("*")].find((next) => next.tabIndex >= 0 && !next.disabled && next.checkVisibility() && e.compareDocumentPosition(next) & 4)?.focus()',
+  menu: '(e) => fire(e, PointerEvent, "contextmenu", middle(e))',
+  slide:
+    '(e, key) => e.type === "range" && fill(e, { Home: e.min || 0, End: e.max || 100 }[key] ?? +e.value + (e.step || 1) * (key === "ArrowLeft" ? -1 : 1))',
   selectAll: '(e) => e.ownerDocument.execCommand("selectAll")',
   toEnd: '(e) => e.ownerDocument.getSelection().modify("move", "forward", "documentboundary")',
   keys: 'async (text) => { for (const key of text) { await pause(20); press({ key }, insert) } }',
@@ -50,6 +53,8 @@ const CALLS: Partial<Record<PageFunction, PageFunction[]>> = {
   insert: ['edit'],
   erase: ['edit'],
   enter: ['edit'],
+  menu: ['fire', 'middle'],
+  slide: ['fill'],
   keys: ['pause', 'press', 'insert'],
   type: ['keys'],
   fill: ['fire', 'pause'],

@@ -29,6 +29,12 @@ test.for([
   ['a drawing', '<svg><rect id=a width=50 height=50 onclick="note(event.view === window)"/></svg>', []],
   ['what keeps the focus away', '<button id=a onmousedown="return false" onclick="note(1)">Go</button>', []],
   ['a field', `<input id=a ${LISTENING}>`, ['x', 'y', 'Control+a', 'z', 'Space', 'q', 'Backspace', 'ArrowDown']],
+  ['what has a menu', '<button id=a oncontextmenu="note(1); return false">Go</button>', ['ContextMenu']],
+  [
+    'a slider',
+    '<input id=a type=range step=10 value=50 oninput="note(value)">',
+    ['End', 'ArrowLeft', 'Home', 'ArrowRight'],
+  ],
   ['a field that refuses keys', '<input id=a onkeydown="return false">', ['x']],
   [
     'a form',
