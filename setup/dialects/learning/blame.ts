@@ -2,7 +2,8 @@ import { Stuck } from '../../../fixtures/playbook/stuck.ts'
 import type { Session } from '../dialect.ts'
 import { SEALED } from '../readers/page-script.ts'
 import { ToolFailure, Unsupported } from '../session.ts'
-import { isAssisted, type LearnedDialect, type Move } from './spec.ts'
+import type { Slots } from './slots.ts'
+import { type Binding, isAssisted, type LearnedDialect, type Move } from './spec.ts'
 
 /** The server may well be able to do this, and we did not find out how. */
 class NotLearned extends Unsupported {}
@@ -14,11 +15,14 @@ const NEVER_DRAWN = /<script\b.*?<\/script>|<input\b[^<>]*type=\\?["']hidden[^<>
 export const HOLLOW = /<([a-z]\w*-[\w-]+)(?: [^<>]*)?><\\?\/\1>/
 /** Our selector found the input, which pages often hide, and the server would not use it. */
 const HIDDEN_FILE_INPUT = /\bhidden <input\b[^<>]*type="file"/
+const CHORD = /\w\+\w/
+const TAKES_CHORDS = /\w ?\+ ?\w|combin|combo|chord|modifier|shortcut|hotkey/i
 const LOST_SERVER = /connection closed|not connected|aborted|target (closed|crashed)/i
 
 /** A session that is told when we do something in a way that may go wrong unseen. */
 export interface WatchedSession extends Session {
   onMakeshift?(how: string): void
+  onAct?(binding: Binding, slots: Slots): void
 }
 
 export function lackOf({ unlearned, cramped }: LearnedDialect, move: Move, what: string = move): Unsupported {
@@ -35,6 +39,7 @@ export class Blame {
   makeshift: string | undefined
   #spec: LearnedDialect
   #answers: string[] = []
+  #lastAct: { binding: Binding; slots: Slots; hasFailed?: boolean } | undefined
   #lastFailure: { error: unknown; tool: string } | undefined
 
   constructor(spec: LearnedDialect, session: Session) {
@@ -42,6 +47,7 @@ export class Blame {
     this.session = {
       ...session,
       onMakeshift: (how) => void (this.makeshift ??= how),
+      onAct: (binding, slots) => void (this.#lastAct = { binding, slots }),
       call: async (tool, args) => {
         try {
           const answer = await session.call(tool, args)
@@ -49,6 +55,7 @@ export class Blame {
           return answer
         } catch (error) {
           this.#lastFailure = { error, tool }
+          if (this.#lastAct) this.#lastAct.hasFailed = true
           throw error
         }
       },
@@ -65,12 +72,25 @@ export class Blame {
     // With no click, we may not have found the way in which the server means a page to be read either.
     if (this.#spec.unlearned.includes('click')) return true
     if (this.makeshift) return true
-    if (error.isBotched) return false
+    if (error.isBotched || (error.wanted === undefined && this.#hasJustDragged())) return false
     // Markup leaves out shadow roots, and it was our choice among the server's looks.
     const wasHollow = this.#hasOtherLooks() && this.#answers.some((answer) => HOLLOW.test(answer))
     // What we left out of a page, the server never had a chance to show, unless no script or selector could reach it.
     const mayBeLeftOut = (wasHollow || isAssisted(this.#spec)) && !this.#wasShown(SEALED)
     return error.wanted === undefined || mayBeLeftOut || this.#wasShown(error.wanted)
+  }
+
+  #hasJustDragged(): boolean {
+    const act = this.#lastAct
+    return act !== undefined && act.binding === this.#spec.moves.drag && !act.hasFailed
+  }
+
+  /** Its tool for keys speaks only of single keys, so there is no other spelling that we could have tried. */
+  #lacksChords(tool: string | undefined): boolean {
+    const listed = this.session.tools?.find(({ name }) => name === tool)
+    const act = this.#lastAct
+    if (!listed || !act || act.binding !== this.#spec.moves.press || act.binding.steps[0]?.tool !== tool) return false
+    return CHORD.test(String(act.slots.key)) && !TAKES_CHORDS.test(JSON.stringify(listed))
   }
 
   #hasOtherLooks(): boolean {
@@ -80,7 +100,7 @@ export class Blame {
 
   #isOurCall({ text }: ToolFailure, tool: string | undefined): boolean {
     if (BAD_CALL.test(text)) return true
-    if (HIDDEN_FILE_INPUT.test(text)) return false
+    if (HIDDEN_FILE_INPUT.test(text) || this.#lacksChords(tool)) return false
     const { start, moves, address } = this.#spec
     const takesNoElement = [...start, ...(moves.open?.steps ?? [])].some((step) => step.tool === tool)
     // A reference is the server's own word for an element. A selector is ours, and may be what failed.

@@ -94,7 +94,11 @@ export function verbsOn(line: Line): Verbs {
     scrollPage: given(['scrollPage'], (screens) => scroll('scrollPage', screens, {})),
     hover: given(['hover'], (node) => act('hover', line.at(node))),
     drag: given(['drag'], (from, to) => act('drag', { ...line.at(from), to: line.at(to).target, toName: to.name })),
-    upload: given(['upload'], (node, file) => act('upload', { ...line.at(node), file })),
+    upload: given(['upload'], (node, file) => {
+      if (node.control !== 'file' && (spec.address === 'css' || spec.address === 'xpath'))
+        line.session.onMakeshift?.(`wirebench found no file input behind "${node.name}"`)
+      return act('upload', { ...line.at(node), file })
+    }),
     answerDialog: given(['accept'], (yes) => act(yes ? 'accept' : 'dismiss', { yes })),
     switchToNewTab: given(['switchTab'], () => switchTab(line, bound('switchTab'))),
     waitFor: moves.waitFor && ((text) => act('waitFor', { text })),

@@ -44,8 +44,15 @@ async function fillOne(line: Line, entry: FieldEntry): Promise<Snapshot | undefi
   if (slots.option === undefined && JSON.stringify(binding.steps).includes('{option'))
     throw new Stuck(`the page shows no option ${value}`, { wanted: String(value) })
   return line.act(binding, slots).catch((error: unknown) => {
+    if (!(error instanceof ToolFailure)) throw error
+    // A tool for checkboxes may take only native ones.
+    const { click } = line.spec.moves
+    if (typeof value === 'boolean' && click && !binding.toggles && !/time(d )?out/i.test(error.text)) {
+      line.session.onMakeshift?.(`wirebench set "${node.name}" by a click`)
+      return (node.checked ?? false) === value ? undefined : line.act(click, slots)
+    }
     // A server that takes an option's empty value for a missing one may know the option by its label.
-    if (!(error instanceof ToolFailure && entry.option?.value === '')) throw error
+    if (entry.option?.value !== '') throw error
     return line.act(binding, { ...slots, value })
   })
 }

@@ -5,6 +5,7 @@ import { type PageNode, type Snapshot, View } from '../../../fixtures/playbook/v
 import type { Session } from '../dialect.ts'
 import { pageKeys } from '../page-keys.ts'
 import { type Address, frameScript, mergeViews, PAGE_SCRIPT, READERS } from '../readers/table.ts'
+import { ToolFailure } from '../session.ts'
 import { HOLLOW, lackOf, type WatchedSession } from './blame.ts'
 import { placeOf, withFrames } from './frames.ts'
 import { idsIn } from './ids.ts'
@@ -17,6 +18,10 @@ export type Answer = Awaited<ReturnType<Session['call']>>
 const LOAD_MS = 300
 /** The pauses before each further look at a page that has not changed. */
 const PAUSES_MS = [400, 1200, 2400]
+/** The next page arrived during the look. */
+const REPLACED = /stale element|context was destroyed|is navigating/i
+/** A custom element that opens with another, as one does that gives slots to its parts. */
+const COMPOSED = /<[a-z]\w*-[\w-]+(?: [^<>]*)?>\s*<[a-z]\w*-[\w-]+[ >]/
 
 const KEYS: Record<NonNullable<Step['each']>, (slots: Slots) => string[]> = {
   character: ({ text }) => Array.from(String(text), (character) => (character === '\n' ? 'Enter' : character)),
@@ -59,6 +64,7 @@ export class Line {
 
   /** `mayLeave`: the action may lead to another page. */
   async act(binding: Binding, slots: Slots, mayLeave = false): Promise<Snapshot | undefined> {
+    this.session.onAct?.(binding, slots)
     if (slots.frame === undefined) return this.#after(binding, await this.run(binding.steps, slots), mayLeave)
     const { inFrame, steps } = binding
     await (inFrame ? this.run(inFrame, slots) : this.#inFrame(slots.frame, () => this.run(steps, slots)))
@@ -78,6 +84,8 @@ export class Line {
 
   /** The slots that name an element. */
   at(node: PageNode): Slots {
+    if (this.#mayHaveHiddenTwin(node))
+      this.session.onMakeshift?.(`wirebench chose one ${node.role} of several from markup, where any may be hidden`)
     const { frame, ref } = placeOf(node)
     const { prefix = '' } = this.spec
     return { target: prefix + ref, name: node.name, ...(frame && { frame: prefix + frame }) }
@@ -98,7 +106,12 @@ export class Line {
         await sleep(pause)
       }
     }
-    return this.#show(await once())
+    const page = await once().catch(async (error: unknown) => {
+      if (!(error instanceof ToolFailure && REPLACED.test(error.text))) throw error
+      await sleep(LOAD_MS)
+      return once()
+    })
+    return this.#show(page)
   }
 
   /** Gives a page that may be loading the time to do so, and says whether one may have been. */
@@ -142,14 +155,21 @@ export class Line {
     return looks.frame && this.#lookOnce(looks.frame, { frame, script: frameScript(frame) })
   }
 
+  #mayHaveHiddenTwin({ role, name }: PageNode): boolean {
+    if (this.spec.looks.read?.reader !== 'html' || ['text', 'iframe'].includes(role)) return false
+    return this.shown.all({ role, name }).length > 1
+  }
+
   #spelt(key: string): string {
-    return this.spec.keys && key.length > 1 ? key.replaceAll(/(?<=[a-z])(?=[A-Z])/g, '_').toUpperCase() : key
+    if (!this.spec.keys || key.length === 1) return key
+    // WebDriver, whose names these are, takes Backspace for two words.
+    return key.replaceAll(/(?<=[a-z])(?=[A-Z])|(?<=Back)(?=space)/g, '_').toUpperCase()
   }
 
   async #lookOnce(look: Look, slots?: Slots): Promise<Snapshot> {
     const { text } = await this.ask(look, slots)
     const { shadow } = this.spec.looks
-    if (shadow && look.reader === 'html' && HOLLOW.test(text)) return this.#lookOnce(shadow)
+    if (shadow && look.reader === 'html' && (HOLLOW.test(text) || COMPOSED.test(text))) return this.#lookOnce(shadow)
     const page = pageIn(text, look, this.spec.address)
     if (!page) throw new NoPage(`${look.step.tool} returned no page that we could read`)
     return page
@@ -169,8 +189,19 @@ export class Line {
   }
 
   #show(page: Snapshot): Snapshot {
+    const before = this.shown
     this.shown = new View(page)
+    const clicked = this.lastClicked
+    if (clicked && before.nodes.includes(clicked) && this.#hasMoved(clicked))
+      this.session.onMakeshift?.(`wirebench clicked "${clicked.name}" by its place, which another took`)
     return page
+  }
+
+  /** We cannot tell whether that happened before the click or after it. */
+  #hasMoved({ role, name, ref }: PageNode): boolean {
+    if (this.spec.address !== 'css' && this.spec.address !== 'xpath') return false
+    const successor = this.shown.all({ role }).find((node) => node.ref === ref)
+    return !!successor && successor.name !== name && this.shown.all({ role, name }).length > 0
   }
 
   #takeHandle(from: 'start' | 'open', { text }: Answer): void {

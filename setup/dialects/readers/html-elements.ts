@@ -4,22 +4,31 @@ import { HOLDS_A_VALUE, roleOfWord } from './roles.ts'
 
 const NEVER_SHOWN = new Set(['head', 'title', 'script', 'style', 'noscript', 'meta', 'link', 'datalist'])
 const HIDING = /(?:^|[;\s])display\s*:\s*none/i
+/** Markup does not say what a style sheet hides, but these classes mean the same everywhere. */
+const HIDING_CLASS = /(?:^|\s)(?:hide|hidden|d-none)(?:\s|$)/
+/** As in `hidden md:flex` and `d-none d-md-block`. */
+const SHOWN_AT_TIMES = /:|(?:^|\s)d-[a-z]+-/
 const INLINE = /^(?:a|abbr|b|cite|code|em|i|label|mark|s|small|span|strong|sub|sup|time|u)$/
 const FIELDS_OR_BUTTON = /^(?:input|select|textarea|button)$/
 const FIELDS = 'input:not([type=hidden]), select, textarea'
 /** Their text is read from the nodes below them, so naming them as well would read a page once for each level. */
-const CONTAINERS = /^(?:row|cell|gridcell|listitem|paragraph|generic)$/
+const CONTAINERS = /^(?:row|cell|listitem|paragraph|generic)$/
 
 export function isHidden(element: Element): boolean {
   const tag = element.localName
-  if (NEVER_SHOWN.has(tag) || element.hasAttribute('hidden') || element.getAttribute('aria-hidden') === 'true')
-    return true
+  const classes = element.getAttribute('class') ?? ''
+  if (NEVER_SHOWN.has(tag) || element.hasAttribute('hidden')) return true
+  // What is kept from screen readers as mere presentation is drawn, as a code editor's lines are.
+  const isDrawn = element.getAttribute('role') === 'presentation' && !/hidden/i.test(classes)
+  if (element.getAttribute('aria-hidden') === 'true' && !isDrawn) return true
   if (tag === 'template') return !element.hasAttribute('shadowrootmode')
   if (tag === 'dialog') return !element.hasAttribute('open')
   if (tag === 'input' && element.getAttribute('type') === 'hidden') return true
   const parent = element.parentElement
   if (parent?.localName === 'details' && !parent.hasAttribute('open') && tag !== 'summary') return true
-  return HIDING.test(element.getAttribute('style') ?? '')
+  const style = element.getAttribute('style') ?? ''
+  if (/display\s*:/i.test(style)) return HIDING.test(style)
+  return HIDING_CLASS.test(classes) && !SHOWN_AT_TIMES.test(classes)
 }
 
 /** Tells each field its labels, which the library would otherwise search the whole page for, once for each field. */
@@ -59,6 +68,8 @@ export function isFileInput(element: Element): boolean {
 
 /** Unlike `display`, this is inherited, and an element may undo it. */
 export function isVisible(element: Element, inherited: boolean): boolean {
+  // An editor stays invisible until its style sheet arrives and overrules that, which leaves no trace in markup.
+  if (element.getAttribute('role') === 'application') return inherited
   const own = /(?:^|[;\s])visibility\s*:\s*(\w+)/i.exec(element.getAttribute('style') ?? '')?.[1]
   return own ? own === 'visible' : inherited
 }
@@ -73,7 +84,14 @@ function roleOf(element: Element): string | undefined {
   }
   const role = roleOfWord(loadHtmlLibraries().getRole(element) ?? '')
   if (role && !['none', 'presentation', 'text'].includes(role)) return role
-  return ['aria-label', 'tabindex', 'draggable'].some((key) => element.hasAttribute(key)) ? 'generic' : undefined
+  if (['aria-label', 'tabindex', 'draggable'].some((key) => element.hasAttribute(key))) return 'generic'
+  return !role && mayBeIcon(element) ? 'img' : undefined
+}
+
+/** An empty inline element is there for a style sheet to draw in. */
+function mayBeIcon(element: Element): boolean {
+  const hook = element.getAttribute('class') || element.getAttribute('id')
+  return /^(?:span|i)$/.test(element.localName) && !element.firstChild && !!hook && !/spacer|separator/.test(hook)
 }
 
 function nameOf(element: Element, role: string): string {
@@ -82,7 +100,9 @@ function nameOf(element: Element, role: string): string {
     computedStyleSupportsPseudoElements: false,
     getComputedStyle: styleOf,
   })
-  return (name || (element.getAttribute('placeholder') ?? '')).replaceAll(/\s+/g, ' ').trim()
+  // A browser writes these words on a file input.
+  const unlabelled = isFileInput(element) ? 'Choose File' : (element.getAttribute('placeholder') ?? '')
+  return (name || unlabelled).replaceAll(/\s+/g, ' ').trim()
 }
 
 function styleOf(element: Element): CSSStyleDeclaration {

@@ -64,7 +64,8 @@ function descendantsOf(root: Element): Element[] {
 
 function namesOf(element: Element): Required<Path>[] {
   const tag = element.localName
-  const sets = [['id'], ...(tag === 'a' ? [['href']] : [['name'], ['name', 'value']])]
+  // A grid that draws only some of its rows moves them among their siblings as it scrolls.
+  const sets = [['id'], ['aria-rowindex'], ...(tag === 'a' ? [['href']] : [['name'], ['name', 'value']])]
   return sets.flatMap((keys) => {
     const pairs = keys.map((key) => [key, element.getAttribute(key) ?? ''] as const)
     if (pairs.some(([, value]) => !value || value.includes('"'))) return []

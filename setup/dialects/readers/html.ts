@@ -28,20 +28,22 @@ export function readHtml(text: string, address: Address): Snapshot | undefined {
   const nodes: PageNode[] = []
   let level = 0
 
-  const visit = (element: Element, path: Path, depth: number, inSight: boolean): void => {
+  const visit = (element: Element, path: Path, depth: number, inSight: boolean, outerLabel?: string): void => {
     const isSeen = isVisible(element, inSight)
     const node = isSeen ? describe(element) : undefined
     const ref = refOf(element, path, address)
     if (node) nodes.push({ ...node, depth, ref })
+    // A label's words may be clipped to nothing, and a click anywhere on it does the same.
+    const label = element.localName === 'label' ? ref : node ? undefined : outerLabel
     if (CHILDLESS.has(element.localName) || level > DEEPEST) return
     level++
     const below = node ? depth + 1 : depth
     const paths = pathsIn(element, path)
     for (const child of element.childNodes) {
       const name = child.nodeType === TEXT_NODE ? child.textContent?.replaceAll(/\s+/g, ' ').trim() : ''
-      if (name && isSeen) nodes.push({ role: 'text', name, depth: below, ref })
+      if (name && isSeen) nodes.push({ role: 'text', name, depth: below, ref: label ?? ref })
       if (!isElement(child)) continue
-      if (isHidden(child)) {
+      if (isHidden(child) || (isFileInput(child) && !isVisible(child, isSeen))) {
         // A button stands for it on the page, but a tool to upload wants the input.
         if (isFileInput(child))
           nodes.push({
@@ -56,7 +58,7 @@ export function readHtml(text: string, address: Address): Snapshot | undefined {
       if (child.localName === 'template') linkLabels(child)
       // Both libraries that can reach into a shadow root take this combinator. XPath has none.
       const shadow = child.localName === 'template' && { css: path.css && `${path.css} >>>` }
-      visit(child, shadow || (paths.get(child) ?? {}), below, isSeen)
+      visit(child, shadow || (paths.get(child) ?? {}), below, isSeen, label)
     }
     level--
   }

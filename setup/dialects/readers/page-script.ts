@@ -55,6 +55,7 @@ function writePage(page: Document | null): string {
       const isHollow = tag.includes('-') && !element.shadowRoot && !element.firstChild && element.offsetHeight > 0
       if (isHollow || Reflect.get(element, 'contentDocument') === null) head += ' data-sealed'
       for (const { name, value } of element.attributes) if (kept.test(name)) head += ` ${name}='${escape(value)}'`
+      if (style.content?.startsWith('url(') && !element.role) head += " role='img'"
       for (const state of ['checked', 'disabled', 'selected'])
         if (Reflect.get(element, state) === true) head += ` ${state}`
       if (tag === 'option' || (tag === 'input' && element.value && element.type !== 'password'))

@@ -188,3 +188,33 @@ test.for(READER_IDS)('%s is not held up by hostile text', (id) => {
     }
   }
 })
+
+test.for([
+  ['<div role="gridcell"><b>Oslo</b></div>', ['gridcell Oslo', 'text Oslo']],
+  ['<p class="note hide">One</p><div class="d-none">Two</div>', []],
+  ['<div class="hidden md:flex">One</div><div class="overflow-hidden">Two</div>', ['text One', 'text Two']],
+  ['<div class="hide" style="display: block">One</div>', ['text One']],
+  ['<div aria-hidden="true">One</div><div aria-hidden="true" role="presentation">Two</div>', ['text Two']],
+  ['<span class="bin"></span><span class="spacer"></span><span></span>', ['img ']],
+  ['<div role="application" style="visibility: hidden">One</div>', ['application ', 'text One']],
+  ['<input type="file">', ['button Choose File']],
+])('the markup %s is read as %j', ([html, expected]) => {
+  expect(read('html', `<body>${String(html)}</body>`).nodes.map(({ role, name }) => `${role} ${name}`)).toEqual(
+    expected,
+  )
+})
+
+test('a file input that is invisible can still be given a file', () => {
+  const { nodes } = read('html', '<body><input id="scan" type="file" style="visibility: hidden"></body>')
+  expect(nodes).toMatchObject([{ control: 'file', ref: '#scan' }])
+})
+
+test("a label's words lead to the label, unless they are a link's", () => {
+  const view = read('html', '<body><label id="four"><span>4 stars</span><a id="help" href="/">Help</a></label></body>')
+  expect(view.all({ role: 'text' }).map(({ ref }) => ref)).toEqual(['#four', '#help'])
+})
+
+test("a grid's row is known by its number, and not by its place", () => {
+  const view = read('html', '<body><div role="row" aria-rowindex="48">Oslo</div></body>')
+  expect(view.get({ name: 'Oslo' }).ref).toBe('div[aria-rowindex="48"]')
+})
