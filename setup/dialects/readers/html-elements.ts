@@ -8,6 +8,7 @@ const HIDING = /(?:^|[;\s])display\s*:\s*none/i
 const HIDING_CLASS = /(?:^|\s)(?:hide|hidden|d-none)(?:\s|$)/
 /** As in `hidden md:flex` and `d-none d-md-block`. */
 const SHOWN_AT_TIMES = /:|(?:^|\s)d-[a-z]+-/
+const SHAPES = /^(?:rect|circle|ellipse|polygon)$/
 const INLINE = /^(?:a|abbr|b|cite|code|em|i|label|mark|s|small|span|strong|sub|sup|time|u)$/
 const FIELDS_OR_BUTTON = /^(?:input|select|textarea|button)$/
 const FIELDS = 'input:not([type=hidden]), select, textarea'
@@ -66,6 +67,13 @@ export function isFileInput(element: Element): boolean {
   return element.localName === 'input' && element.getAttribute('type') === 'file'
 }
 
+/** A label's words may be clipped to nothing, and those on a drawn shape often let the pointer through to the shape. */
+export function takesClicksForItsText(element: Element): boolean {
+  if (element.localName !== 'g') return element.localName === 'label'
+  const hasShape = Array.from(element.children).some(({ localName }) => SHAPES.test(localName))
+  return hasShape && Array.from(element.querySelectorAll('text')).filter((text) => text.textContent.trim()).length === 1
+}
+
 /** Unlike `display`, this is inherited, and an element may undo it. */
 export function isVisible(element: Element, inherited: boolean): boolean {
   // An editor stays invisible until its style sheet arrives and overrules that, which leaves no trace in markup.
@@ -113,6 +121,7 @@ function styleOf(element: Element): CSSStyleDeclaration {
 function valueOf(element: Element, role: string): string | null {
   if (element.localName === 'textarea') return element.textContent || null
   if (element.localName === 'select') return element.querySelector('option[selected]')?.textContent.trim() ?? null
+  if (element.localName === 'iframe') return element.getAttribute('srcdoc')
   if (element.localName === 'option') return element.getAttribute('value') ?? element.textContent.trim()
   return HOLDS_A_VALUE.has(role) ? element.getAttribute('value') : null
 }

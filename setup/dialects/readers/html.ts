@@ -1,6 +1,6 @@
 import type { PageNode, Snapshot } from '../../../fixtures/playbook/view.ts'
-import { describe, isFileInput, isHidden, isVisible, linkLabels } from './html-elements.ts'
-import { loadHtmlLibraries } from './html-libraries.ts'
+import { describe, isFileInput, isHidden, isVisible, linkLabels, takesClicksForItsText } from './html-elements.ts'
+import { parseBody } from './html-parse.ts'
 import { BODY, type Path, pathFinder, refOf } from './html-paths.ts'
 import type { Address } from './reader.ts'
 
@@ -18,8 +18,7 @@ export function readHtml(text: string, address: Address): Snapshot | undefined {
   const bodyAt = markup.search(/<body[\s>]/i)
   const body = bodyAt < 0 ? `<body>${markup}` : markup.slice(bodyAt)
   const end = body.lastIndexOf('</body>')
-  const { document } = loadHtmlLibraries().parseHTML(`<html>${end < 0 ? body : body.slice(0, end)}</body></html>`)
-  const root = document.body
+  const root = parseBody(end < 0 ? body : body.slice(0, end))
   // Only the page script gives this.
   const url = root.getAttribute('data-page-url') ?? undefined
   root.normalize()
@@ -31,10 +30,11 @@ export function readHtml(text: string, address: Address): Snapshot | undefined {
   const visit = (element: Element, path: Path, depth: number, inSight: boolean, outerLabel?: string): void => {
     const isSeen = isVisible(element, inSight)
     const node = isSeen ? describe(element) : undefined
-    const ref = refOf(element, path, address)
+    // A server that sends its click to the very element would miss the link that a tab is made of.
+    const link = node?.role === 'tab' && element.children.length === 1 ? element.querySelector(':scope > a') : null
+    const ref = (link && refOf(link, pathsIn(element, path).get(link) ?? {}, address)) ?? refOf(element, path, address)
     if (node) nodes.push({ ...node, depth, ref })
-    // A label's words may be clipped to nothing, and a click anywhere on it does the same.
-    const label = element.localName === 'label' ? ref : node ? undefined : outerLabel
+    const label = takesClicksForItsText(element) ? ref : node ? undefined : outerLabel
     if (CHILDLESS.has(element.localName) || level > DEEPEST) return
     level++
     const below = node ? depth + 1 : depth

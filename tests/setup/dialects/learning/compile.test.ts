@@ -66,3 +66,8 @@ test('a look that the next page cuts short is made again', async () => {
 test("Backspace has WebDriver's name", async () => {
   expect(await callsFor('', (page) => page.press('Backspace'))).toEqual(['BACK_SPACE'])
 })
+
+test('a frame that cannot be entered is read from the page that is written in its tag', async () => {
+  const html = '<iframe srcdoc="&lt;p&gt;Your code is &lt;b&gt;4471&lt;/b&gt;&lt;/p&gt;"></iframe>'
+  await callsFor(html, async (page) => expect((await page.read()).match(/code is (\d+)/)).toBe('4471'))
+})

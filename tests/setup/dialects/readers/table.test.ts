@@ -218,3 +218,22 @@ test("a grid's row is known by its number, and not by its place", () => {
   const view = read('html', '<body><div role="row" aria-rowindex="48">Oslo</div></body>')
   expect(view.get({ name: 'Oslo' }).ref).toBe('div[aria-rowindex="48"]')
 })
+
+test('the words on a drawn shape lead to its group, unless others share that', () => {
+  const shapes = '<g id="pump"><rect></rect><g><text>Pump</text></g></g><text id="title">Plan</text>'
+  const view = read('html', `<body><svg><g><rect></rect>${shapes}</g></svg></body>`)
+  expect(view.all({ role: 'text' }).map(({ ref }) => ref)).toEqual(['#pump', '#title'])
+})
+
+test('a tab that is made of a link leads to the link', () => {
+  const view = read('html', '<body><li role="tab" id="outer"><a id="inner" role="presentation">Two</a></li></body>')
+  expect(view.get({ role: 'tab', name: 'Two' }).ref).toBe('#inner')
+})
+
+test.for([
+  ['<p><div>Go</div></p><script>"<p>"</script>', 'body > p:nth-of-type(1) > div:nth-of-type(1)'],
+  ['<p>Wait<div>Go</div>', 'body > div:nth-of-type(1)'],
+  ['<x-a><template shadowrootmode="open"><p>Go</p></template></x-a>', 'body > x-a:nth-of-type(1) >>> p:nth-of-type(1)'],
+])('a paragraph holds what the markup puts in it: %s', ([html, ref]) => {
+  expect(read('html', `<body>${html}</body>`).get({ name: 'Go' }).ref).toBe(ref)
+})
