@@ -22,6 +22,8 @@ const PAUSES_MS = [400, 1200, 2400]
 const REPLACED = /stale element|context was destroyed|is navigating/i
 /** A custom element that opens with another, as one does that gives slots to its parts. */
 const COMPOSED = /<[a-z]\w*-[\w-]+(?: [^<>]*)?>\s*<[a-z]\w*-[\w-]+[ >]/
+/** What is left of a paragraph around a block, once a server has parsed the page anew. Places in it are then untrue. */
+const REPARSED = /<\/div><p><\/p>/
 
 const KEYS: Record<NonNullable<Step['each']>, (slots: Slots) => string[]> = {
   character: ({ text }) => Array.from(String(text), (character) => (character === '\n' ? 'Enter' : character)),
@@ -169,7 +171,8 @@ export class Line {
   async #lookOnce(look: Look, slots?: Slots): Promise<Snapshot> {
     const { text } = await this.ask(look, slots)
     const { shadow } = this.spec.looks
-    if (shadow && look.reader === 'html' && (HOLLOW.test(text) || COMPOSED.test(text))) return this.#lookOnce(shadow)
+    if (shadow && look.reader === 'html' && [HOLLOW, COMPOSED, REPARSED].some((sign) => sign.test(text)))
+      return this.#lookOnce(shadow)
     const page = pageIn(text, look, this.spec.address)
     if (!page) throw new NoPage(`${look.step.tool} returned no page that we could read`)
     return page

@@ -27,8 +27,9 @@ export function isHidden(element: Element): boolean {
   if (tag === 'input' && element.getAttribute('type') === 'hidden') return true
   const parent = element.parentElement
   if (parent?.localName === 'details' && !parent.hasAttribute('open') && tag !== 'summary') return true
-  const style = element.getAttribute('style') ?? ''
-  if (/display\s*:/i.test(style)) return HIDING.test(style)
+  const style = element.getAttribute('style')
+  // A script that shows an element again leaves its style empty.
+  if (style !== null && /^$|display\s*:/i.test(style)) return HIDING.test(style)
   return HIDING_CLASS.test(classes) && !SHOWN_AT_TIMES.test(classes)
 }
 

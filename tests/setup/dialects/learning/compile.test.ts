@@ -41,9 +41,13 @@ test.for([
   ['<button id="pay">Pay</button>', ['html', '#pay']],
   ['<pay-box></pay-box>', ['html', 'run', 'body > pay-box:nth-of-type(1) >>> button:nth-of-type(1)']],
   ['<pay-box> <pay-way>Card</pay-way></pay-box>', ['html', 'run', expect.stringContaining('>>>')]],
-])('our script reads a page only if its markup hints at a shadow root: %s', async ([html, expected]) => {
-  expect(await callsFor(html, (page) => page.submit('Pay'))).toEqual(expected)
-})
+  ['<p></p><div>Pay</div><p></p>', ['html', 'run', expect.stringContaining('>>>')]],
+])(
+  'our script reads a page only if its markup hints at a shadow root or was parsed anew: %s',
+  async ([html, expected]) => {
+    expect(await callsFor(html, (page) => page.submit('Pay'))).toEqual(expected)
+  },
+)
 
 test('an option whose empty value is refused is asked for by its label', async () => {
   const html = '<select aria-label="Post"><option value="">None</option></select>'

@@ -197,6 +197,7 @@ test.for([
   ['<div aria-hidden="true">One</div><div aria-hidden="true" role="presentation">Two</div>', ['text Two']],
   ['<span class="bin"></span><span class="spacer"></span><span></span>', ['img ']],
   ['<div role="application" style="visibility: hidden">One</div>', ['application ', 'text One']],
+  ['<div class="hidden" style="">One</div>', ['text One']],
   ['<input type="file">', ['button Choose File']],
 ])('the markup %s is read as %j', ([html, expected]) => {
   expect(read('html', `<body>${String(html)}</body>`).nodes.map(({ role, name }) => `${role} ${name}`)).toEqual(
