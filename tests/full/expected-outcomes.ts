@@ -26,10 +26,10 @@ export const FAILURES = {
 
 export const STACKS = Object.keys(FAILURES)
 
-const theirs = (failure) => ({ ...failure, owner: 'stack' })
-const ours = (cause) => ({ outcome: 'harness_error', reason: 'not_learned', cause, owner: 'wirebench' })
+export const theirs = (failure) => ({ ...failure, owner: 'stack' })
+export const ours = (cause) => ({ outcome: 'harness_error', reason: 'not_learned', cause, owner: 'wirebench' })
 const hangs = (cause) => ({ outcome: 'timeout', reason: 'deadline', cause })
-const each = (tasks, failure) => Object.fromEntries(tasks.map((task) => [task, failure]))
+export const each = (tasks, failure) => Object.fromEntries(tasks.map((task) => [task, failure]))
 const CLOSED_ROOT = 'No selector or script reaches into a closed shadow root'
 const DRAGS = ['drag-html5', 'drag-pointer']
 const UPLOADS = ['form-job-application', 'upload-hidden-input']
