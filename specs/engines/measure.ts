@@ -55,6 +55,8 @@ export async function measureCell(
         // Copied now, as closing the browser fails whatever another worker still has in hand.
         const work = signal.aborted ? { ...noWork(), misfit: messageOf(signal.reason) } : structuredClone(bench.work)
         const files = { 'work.json': work, ...bench.files }
+        // The processes are ended first, as Firefox would spend a second saving a profile that is thrown away.
+        await scope.close()
         await bench.close()
         return files
       }),

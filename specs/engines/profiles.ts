@@ -10,15 +10,18 @@ export interface Profile {
   stepIdleMs: number
 }
 
-/** The formal matrix and idle are the floors of Moli's benchmark standard. */
+/**
+ * The smoke profile is sized to take under a minute for each engine on two cores. The formal matrix and idle are the floors
+ * of Moli's benchmark standard.
+ */
 export const PROFILES: Record<'smoke' | 'formal', Profile> = {
   smoke: {
-    runs: 2,
+    runs: 1,
     matrix: { levels: [1, 4], runs: 4, repeats: 2, cases: ['xhr-fetch'] },
     episodeRuns: 1,
-    crawl: { pages: 20, pools: [2] },
+    crawl: { pages: 12, pools: [2] },
     amiibo: { pages: 5, pools: [1] },
-    starts: 3,
+    starts: 1,
     pageTimeoutSeconds: 10,
     stepIdleMs: 200,
   },

@@ -99,8 +99,8 @@ export class Workbench {
     await work(page).finally(() => closeQuietly(page))
   }
 
-  goto(page: BrowserPage, url: string): Promise<Navigation> {
-    return this.inTime(page.goto(url, { timeoutMs: this.job.plan.page_timeout_ms }))
+  goto(page: BrowserPage, url: string, timeoutMs = this.job.plan.page_timeout_ms): Promise<Navigation> {
+    return this.inTime(page.goto(url, { timeoutMs }), timeoutMs)
   }
 
   /** Reading what a fetch command printed is our work, and not the engine's. */

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import { serveCapture } from '../../../fixtures/sites/engines/listed-sites.ts'
+import { serveCapture, STALLED } from '../../../fixtures/sites/engines/listed-sites.ts'
 import type { BrowserPage } from '../../../setup/browsers/browser.ts'
 import { classifyLoad, type Loaded } from '../scoring/site-load.ts'
 import { listedSites } from '../sites-file.ts'
@@ -8,6 +8,8 @@ import type { Workbench } from '../workbench.ts'
 const SETTLE = { everyMs: 400, rounds: 8 }
 const LONGEST_KEPT = 2_000_000
 const SNAPSHOT_TIMEOUT_MS = 3000
+/** The default list's stalled page never answers, so a longer wait would end the same. */
+const STALLED_TIMEOUT_MS = 500
 
 // Style sheets are written into the page, since they decide what text is visible and a replay has no network.
 const CAPTURE = `(() => {
@@ -31,13 +33,14 @@ export async function loadSites(bench: Workbench, wanted: (name: string) => bool
   const captured: string[] = []
 
   for (const { name, url, number } of sites.filter((each) => wanted(each.name))) {
+    const timeoutMs = name === STALLED ? STALLED_TIMEOUT_MS : undefined
     await bench.onFreshPage(running, async (page) => {
       const attempt = await bench.attempt({ case: name }, page, async (untimed): Promise<Loaded> => {
-        const { status } = await bench.goto(page, url)
+        const { status } = await bench.goto(page, url, timeoutMs)
         const text = await untimed(() => settledText(bench, page))
         return { status, text: text.slice(0, LONGEST_KEPT) }
       })
-      if (classifyLoad(attempt) !== 'fine') await keepSnapshot(bench, page, `failure-${number}`)
+      if (classifyLoad(attempt) !== 'fine') await keepSnapshot(bench, page, `failure-${number}`, timeoutMs)
       else if (plan.capture && cell.browser === plan.baseline) {
         bench.files[`capture-${number}.html`] = String(await bench.inTime(page.evaluate(CAPTURE)))
         captured.push(`capture-${number}.html # ${name}\n`)
@@ -61,9 +64,14 @@ async function settledText(bench: Workbench, page: BrowserPage): Promise<string>
 }
 
 /** A page that failed may have nothing to give. */
-async function keepSnapshot(bench: Workbench, page: BrowserPage, name: string): Promise<void> {
+async function keepSnapshot(
+  bench: Workbench,
+  page: BrowserPage,
+  name: string,
+  ms = SNAPSHOT_TIMEOUT_MS,
+): Promise<void> {
   const taking = [page.evaluate('document.documentElement.outerHTML'), page.screenshot()]
-  const [source, picture] = await Promise.allSettled(taking.map((work) => bench.inTime(work, SNAPSHOT_TIMEOUT_MS)))
+  const [source, picture] = await Promise.allSettled(taking.map((work) => bench.inTime(work, ms)))
   // As text, so that opening the evidence runs none of the site's scripts.
   if (source?.status === 'fulfilled') bench.files[`${name}.html.txt`] = String(source.value).slice(0, LONGEST_KEPT)
   if (picture?.status === 'fulfilled') bench.files[`${name}.png`] = picture.value
