@@ -45,6 +45,8 @@ export interface CdpCommand {
 
 export interface LaunchOptions {
   headful?: boolean
+  /** Nobody times this start, so it may be made quicker than a first one. */
+  untimed?: boolean
 }
 
 export interface CdpEndpoint {

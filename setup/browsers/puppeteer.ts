@@ -1,35 +1,44 @@
 import type { Browser as PuppeteerBrowser, PuppeteerNode } from 'puppeteer'
 import { VIEWPORT } from '../base/limits.ts'
 import { messageOf } from '../base/usage-error.ts'
+import type { Scope } from '../process/scope.ts'
 import { type Binary, chromiumOverCdp, newProfile, sharedLaunchOptions } from './binary.ts'
 import {
   type Browser,
   type CdpEndpoint,
   NAVIGATION_TIMEOUT_MS,
   type BrowserPage,
+  type LaunchOptions,
   type PageOptions,
   type RunningBrowser,
 } from './browser.ts'
+import { warmProfile } from './firefox-cache.ts'
 
 /** `library` takes the place of Puppeteer itself, for one that plugins have wrapped. */
 export async function drivenByPuppeteer(binary: Binary, library?: Pick<PuppeteerNode, 'launch'>): Promise<Browser> {
   const puppeteer = library ?? (await import('puppeteer')).default
   const isFirefox = binary.kind === 'firefox'
+  const start = async (scope: Scope, options: LaunchOptions, userDataDir?: string): Promise<RunningBrowser> => {
+    const browser = await puppeteer.launch({
+      ...sharedLaunchOptions(binary, scope, options),
+      // Firefox takes no flag that it does not know, so its profile is what names the scope.
+      ...(isFirefox && { browser: 'firefox', userDataDir }),
+      headless: !options.headful,
+      defaultViewport: null,
+    })
+    return running(browser, () => browser.close())
+  }
+  const startAndClose = async (scope: Scope, profile: string): Promise<void> =>
+    (await start(scope, {}, profile)).close()
   return {
     client: 'puppeteer',
     executable: binary.path,
     hasWindow: true,
     hasEvents: true,
     async launch(scope, options = {}) {
-      const shared = sharedLaunchOptions(binary, scope, options)
-      const browser = await puppeteer.launch({
-        ...shared,
-        // Firefox takes no flag that it does not know, so its profile is what names the scope.
-        ...(isFirefox && { browser: 'firefox', userDataDir: newProfile(scope) }),
-        headless: !options.headful,
-        defaultViewport: null,
-      })
-      return running(browser, () => browser.close())
+      if (!isFirefox) return start(scope, options)
+      const profile = options.untimed ? await warmProfile(binary.path, scope, startAndClose) : newProfile(scope)
+      return start(scope, options, profile)
     },
     ...(!isFirefox && chromiumOverCdp(binary)),
   }

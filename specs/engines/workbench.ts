@@ -71,7 +71,8 @@ export class Workbench {
   }
 
   async launch(): Promise<RunningBrowser> {
-    const running = await this.inTime(this.job.browser.launch(this.job.scope), LAUNCH_TIMEOUT_MS)
+    const { browser, scope, cell } = this.job
+    const running = await this.inTime(browser.launch(scope, { untimed: cell.group !== 'startup' }), LAUNCH_TIMEOUT_MS)
     this.#running.push(running)
     return running
   }
