@@ -1,73 +1,97 @@
-// Writes docs/abilities.md from the outcomes that "npm run test:full" checks: `npm run generate`.
+// Writes docs/abilities.md and docs/failures.md from the outcomes that "npm run test:full" checks: `npm run generate`.
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { code, table } from '../../docs/generators/markdown.ts'
 import { ABILITIES } from '../../fixtures/tasks/abilities.ts'
 import { loadTask } from '../../fixtures/tasks/bank.ts'
-import { STACKS } from './expected-outcomes.ts'
+import { LEARNED_FAILURES, STACKS } from './expected-outcomes.ts'
+import { OTHER_FORMS } from './other-forms.ts'
 import { failureOf, PARTS } from './recorded.ts'
 
-export const ABILITIES_PAGE = join(import.meta.dirname, '../../docs/abilities.md')
+const MARK = '<!-- Generated from tests/full by "npm run generate". -->'
+const GROUPS = {
+  'MCP servers with a built-in dialect': STACKS,
+  'The same tools in other forms': Object.keys(OTHER_FORMS),
+  'MCP servers with a learned dialect': Object.keys(LEARNED_FAILURES),
+}
+const EVERY_STACK = Object.values(GROUPS).flat()
 
-if (import.meta.main) writeFileSync(ABILITIES_PAGE, await abilitiesPage())
+if (import.meta.main)
+  for (const [path, text] of Object.entries(await outcomePages()))
+    writeFileSync(join(import.meta.dirname, '../..', path), text)
 
-export async function abilitiesPage() {
-  const parts = PARTS.filter(({ failures }) => Object.keys(failures).length > 0)
+/** By path from the project's root. */
+export async function outcomePages() {
   // Columns compare only if each has met the same tasks.
-  const stacks = STACKS.filter((stack) => parts.every(({ failures }) => stack in failures))
+  const parts = PARTS.filter(({ failures }) => EVERY_STACK.every((stack) => stack in failures))
   const tasks = await Promise.all(parts.flatMap(({ ids }) => ids).map(loadTask))
   const played = tasks.filter((task) => task.question(1).playbook)
-  const counts = (isAmong) => {
-    const own = played.filter(isAmong)
-    const solved = stacks.map((stack) => own.filter(({ id }) => !failureOf(stack, id)).length)
-    return [tasks.filter(isAmong).length, own.length, ...solved.map((count) => (own.length > 0 ? count : '–'))]
-  }
-  const head = ['Tasks', 'With a playbook', ...stacks]
-  const sets = [...new Set(tasks.map(({ set }) => set))].map((set) => [code(set), ...counts((one) => one.set === set)])
-  const abilities = Object.entries(ABILITIES)
-    .filter(([name]) => tasks.some((task) => task.abilities.includes(name)))
-    .map(([name, meaning]) => [code(name), meaning, ...counts((task) => task.abilities.includes(name))])
+  return { 'docs/abilities.md': abilitiesPage(tasks, played), 'docs/failures.md': failuresPage(played) }
+}
 
-  return `<!-- Generated from tests/full by "npm run generate". -->
+function abilitiesPage(tasks, played) {
+  const needing = (name, among) => among.filter(({ abilities }) => abilities.includes(name))
+  const names = Object.keys(ABILITIES).filter((name) => needing(name, tasks).length > 0)
+  const groups = Object.entries(GROUPS).map(([title, stacks]) => {
+    const row = (label, own) => [label, String(own.length), ...stacks.map((stack) => solvedBy(stack, own))]
+    const rows = names
+      .filter((name) => needing(name, played).length > 0)
+      .map((name) => row(code(name), needing(name, played)))
+    return `## ${title}\n\n${table(['Ability', 'Playbooks', ...stacks], [row('**All**', played), ...rows])}`
+  })
+  const meanings = names.map((name) => [code(name), ABILITIES[name], String(needing(name, tasks).length)])
+  return `${MARK}
 
 # What each stack can do
 
-How many playbooks pass through each stack, with its default tools and seed 1. The versions are those in [tasks](tasks.md),
-and \`npm run test:full\` checks every outcome. A playbook takes the plain route, with no script and no selector, so a model may find a
-way round a failure. Tasks with no playbook are for models only.
+Each figure is the number of playbooks that pass through a stack, in [the published run](results.md). A figure in brackets counts
+further tasks that were lost through wirebench's own limits, and so says nothing of the stack. [Failures](failures.md) gives each cause.
 
-The packs have been run on these stacks alone. Most of their outcomes were recorded on Chromium's headless
-shell, which starts sooner. Each of their failures was read in its evidence, and the playbook was mended where the stack had shown
-another way to the same control.
+A task counts under each [ability](#the-abilities) that it needs, so its failure may be owed to another of them. A playbook takes the plain
+route, so a model may find a way round a failure. Of the ${tasks.length} tasks, ${tasks.length - played.length} have no playbook and are for models only.
 
-${table(['Set', ...head], [...sets, [code('everything'), ...counts(() => true)]])}
+${groups.join('\n\n')}
 
-## By ability
+## The abilities
 
-A task counts under each ability that it needs, so a failure may be owed to another of them.
-
-${table(['Ability', 'Meaning', ...head], abilities)}
-
-## Why tasks of the packs fail
-
-The failures in the other sets are listed in [tasks](tasks.md).
-
-${stacks.map((stack) => failuresOf(stack, played)).join('\n\n')}
+${table(['Ability', 'Meaning', 'Tasks'], meanings)}
 
 ## Tasks that guessing can pass
 
-These stay out of a run's totals. [Packs](tasks.md#chance) says how the chance is measured.
+These count here, but stay out of a run's totals and of the leaderboard. [Tasks](tasks.md#chance) says how the chance is measured.
 
 ${chancesOf(tasks)}
 `
 }
 
+function failuresPage(played) {
+  return `${MARK}
+
+# Why each task fails
+
+These are the playbooks that fail in [the published run](results.md), and \`npm run test:full\` checks each outcome. A model read each
+failure's evidence and labelled its cause. Where the fault may be in wirebench's dialect, selector or script, it is called wirebench's.
+
+${EVERY_STACK.map((stack) => failuresOf(stack, played)).join('\n\n')}
+`
+}
+
+function isOurs(failure) {
+  return failure.owner === 'wirebench'
+}
+
+function solvedBy(stack, tasks) {
+  const failures = tasks.flatMap(({ id }) => failureOf(stack, id) ?? [])
+  const ours = failures.filter(isOurs).length
+  return `${tasks.length - failures.length}${ours > 0 ? ` (${ours})` : ''}`
+}
+
 function failuresOf(stack, tasks) {
-  const failed = tasks.filter(({ id, pack }) => pack && failureOf(stack, id))
-  const rows = Array.from(
-    Map.groupBy(failed, ({ id }) => failureOf(stack, id).cause),
-    ([cause, own]) => [cause.replaceAll('|', '\\|'), own.map(({ id }) => code(id)).join(', ')],
-  )
-  return `### ${stack}\n\n${rows.length > 0 ? table(['Cause', 'Tasks'], rows) : 'None fails.'}`
+  const failed = tasks.flatMap(({ id }) => (failureOf(stack, id) ? { id, ...failureOf(stack, id) } : []))
+  const rows = [...Map.groupBy(failed, ({ cause, owner }) => `${cause} ${isOurs({ owner })}`).values()]
+    .sort((one, other) => isOurs(one[0]) - isOurs(other[0]) || other.length - one.length)
+    .map((own) => [isOurs(own[0]) ? 'wirebench' : 'The stack', own[0].cause, own.map(({ id }) => code(id)).join(', ')])
+  return `## ${stack}\n\n${rows.length > 0 ? table(['Whose', 'Cause', 'Tasks'], rows) : 'None fails.'}`
 }
 
 function chancesOf(tasks) {
@@ -77,12 +101,4 @@ function chancesOf(tasks) {
     ([chance, own]) => [chance, own.map(({ id }) => code(id)).join(', ')],
   )
   return table(['Chance', 'Tasks'], rows)
-}
-
-function code(text) {
-  return `\`${text}\``
-}
-
-function table(head, rows) {
-  return [head, head.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n')
 }

@@ -1,8 +1,9 @@
 import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { expect } from 'vitest'
 import { builtInStacks, furtherStacks } from '../../setup/stacks/table.ts'
-import { test } from '../support/workspace.ts'
-import { ABILITIES_PAGE, abilitiesPage } from './abilities-page.ts'
+import { ROOT, test } from '../support/workspace.ts'
+import { outcomePages } from './abilities-page.ts'
 import { LEARNED_FAILURES, STACKS } from './expected-outcomes.ts'
 import { PARTS } from './recorded.ts'
 import { surprisesIn } from './surprises.ts'
@@ -22,8 +23,9 @@ test('every further MCP stack has its outcomes recorded', () => {
   expect(Object.keys(LEARNED_FAILURES)).toEqual(further)
 })
 
-test('the page of abilities is what "npm run generate" writes', async () => {
-  expect(readFileSync(ABILITIES_PAGE, 'utf8')).toBe(await abilitiesPage())
+test('the pages of abilities and failures are what "npm run generate" writes', async () => {
+  for (const [path, text] of Object.entries(await outcomePages()))
+    expect(readFileSync(join(ROOT, path), 'utf8')).toBe(text)
 })
 
 test.for([

@@ -1,25 +1,28 @@
+import { globSync } from 'node:fs'
 import { packTaskIdsBySet, taskIdsBySet } from '../../fixtures/tasks/bank.ts'
 import { FAILURES, LEARNED_FAILURES } from './expected-outcomes.ts'
 import { OTHER_FORMS } from './other-forms.ts'
 
 /**
  * The parts of the bank: the tasks that need no pack, and then each pack's set. A part's `failures` names the stacks that it
- * is run on, each with the tasks whose playbook fails. A pack has them in the file of `packs/` that bears its set's name.
+ * is run on, each with the tasks whose playbook fails. A pack has them in the files below `packs/` that bear its set's name.
  */
 export const PARTS = [
   {
     name: 'all',
     ids: [...taskIdsBySet().values()].flat(),
-    failures: { ...FAILURES, ...LEARNED_FAILURES, ...OTHER_FORMS },
+    failures: { ...FAILURES, ...OTHER_FORMS, ...LEARNED_FAILURES },
   },
   ...(await Promise.all(
-    Array.from(packTaskIdsBySet(), async ([name, ids]) => ({
-      name,
-      ids,
-      failures: (await import(`./packs/${name}.ts`)).FAILURES,
-    })),
+    Array.from(packTaskIdsBySet(), async ([name, ids]) => ({ name, ids, failures: await failuresIn(name) })),
   )),
 ]
+
+async function failuresIn(set) {
+  const files = globSync(`packs/**/${set}.ts`, { cwd: import.meta.dirname })
+  const recorded = await Promise.all(files.map((file) => import(`./${file}`)))
+  return Object.assign({}, ...recorded.map((own) => own.FAILURES))
+}
 
 /** Nothing if the playbook is expected to pass. */
 export function failureOf(stack, task) {
