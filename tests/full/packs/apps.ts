@@ -1,10 +1,11 @@
-import { lacksTool, stuck } from '../expected-outcomes.ts'
+import { lacksTool } from '../failure-kinds.ts'
+import { CANNOT_DRAG } from '../shared-causes.ts'
 
 export const FAILURES = {
   playwright: {},
   'chrome-devtools': {},
   'agent-browser': {
-    'node-red-drag-node': stuck('No default tool to drag, and no reference for the thing to drag'),
+    'node-red-drag-node': CANNOT_DRAG,
     'node-red-import-flow': lacksTool('upload'),
     'swagger-upload-body': lacksTool('upload'),
     'tiddlywiki-delete-duplicate': lacksTool('answer a dialog'),

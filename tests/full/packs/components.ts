@@ -1,21 +1,18 @@
-import { lacksTool, stuck } from '../expected-outcomes.ts'
+import { lacksTool, stuck } from '../failure-kinds.ts'
+import { CANNOT_DRAG, INDENTS_AGAIN, KEEPS_OLD_TEXT, NO_REFERENCE, NOTHING_MOVES } from '../shared-causes.ts'
 
-const misfills = (cause) => ({ outcome: 'wrong', reason: 'side_effect', cause })
-
-const KEEPS_OLD_TEXT = misfills('Its fill reports success, and keeps the old text beside the new')
 const DROPS_WHERE_IT_BEGAN = stuck('Its drag reports success, and the card is dropped in the column where it began')
 const CLIPPED_INPUT = stuck('It shows the clipped input of a styled control, and times out on it')
 const COVERED_INPUT = stuck('It refuses an input that lies under its own label, and the label has no reference')
-const CANNOT_DRAG = stuck('No default tool to drag, and no reference for the thing to drag')
 
 export const FAILURES = {
   playwright: {
     'dnd-kit-board': DROPS_WHERE_IT_BEGAN,
-    'sortablejs-handle-to-list': stuck('Its drag reports success, and nothing moves'),
+    'sortablejs-handle-to-list': NOTHING_MOVES,
   },
   'chrome-devtools': {
     'bootstrap-toggle-buttons': CLIPPED_INPUT,
-    'codemirror-indented-code': misfills('Its fill types key by key, so the editor indents each line again'),
+    'codemirror-indented-code': INDENTS_AGAIN,
     'dnd-kit-board': DROPS_WHERE_IT_BEGAN,
     'lexical-draft': KEEPS_OLD_TEXT,
     'monaco-read-far-line': stuck("Its snapshot does not show the editor's lines"),
@@ -30,7 +27,7 @@ export const FAILURES = {
     'dnd-kit-board': lacksTool('drag'),
     'dropzone-two-files': lacksTool('upload'),
     'filepond-replace-file': lacksTool('upload'),
-    'fullcalendar-find-event': stuck('It shows the thing to click, with no reference of its own'),
+    'fullcalendar-find-event': NO_REFERENCE,
     'fullcalendar-move-event': CANNOT_DRAG,
     'jquery-ui-droppable': CANNOT_DRAG,
     'lexical-draft': KEEPS_OLD_TEXT,

@@ -1,14 +1,9 @@
-import { stuck } from '../expected-outcomes.ts'
+import { leavesUndone, stuck } from '../failure-kinds.ts'
+import { CANNOT_DRAG, NO_REFERENCE } from '../shared-causes.ts'
 
 const MERGED = stuck('Its snapshot joins the thing to click with the text beside it, under one reference')
 const NO_ICONS = stuck('Its snapshot leaves out icons that a style sheet draws')
-const NO_REFERENCE = stuck('It shows the thing to click, with no reference of its own')
-const CANNOT_DRAG = stuck('No default tool to drag, and no reference for the thing to drag')
-const MISPLACED = {
-  outcome: 'wrong',
-  reason: 'not_done',
-  cause: 'Its drag onto the right place reports success, and leaves the grid in the wrong order',
-}
+const MISPLACED = leavesUndone('Its drag onto the right place reports success, and leaves the grid in the wrong order')
 
 export const FAILURES = {
   playwright: {

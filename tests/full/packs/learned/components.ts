@@ -1,6 +1,13 @@
-import { each, lacksTool, ours, stuck, theirs } from '../../expected-outcomes.ts'
-
-const misdoes = (cause) => theirs({ outcome: 'wrong', reason: 'side_effect', cause })
+import { each, lacksTool, misdoes, notLearned, stuck } from '../../failure-kinds.ts'
+import {
+  HIDDEN_UPLOAD,
+  INDENTS_AGAIN,
+  INVALID_PARAMS,
+  KEEPS_OLD_TEXT,
+  NO_SHADOW_SELECTOR,
+  NOTHING_MOVES,
+  UNMARKED_SHADOW,
+} from '../../shared-causes.ts'
 
 const DRAGS = [
   'dnd-kit-board',
@@ -12,15 +19,14 @@ const DRAGS = [
 const UPLOADS = ['dropzone-two-files', 'filepond-replace-file']
 const SHADOWS = ['shoelace-drawer', 'shoelace-fields', 'shoelace-select']
 const EDITORS = ['codemirror-indented-code', 'lexical-draft']
-const KEEPS_OLD_TEXT = misdoes('Its fill reports success, and keeps the old text beside the new')
-const HIDDEN_COPY = ours(
+const HIDDEN_COPY = notLearned(
   "It does not show the editor's frame, and a hidden copy of the text makes us doubt our reading",
 )
 
 export const FAILURES = {
   puppeteer: {
-    ...each(DRAGS, theirs(lacksTool('drag'))),
-    ...each(UPLOADS, theirs(lacksTool('upload'))),
+    ...each(DRAGS, lacksTool('drag')),
+    ...each(UPLOADS, lacksTool('upload')),
     ...each(
       [
         'ag-grid-edit-cell',
@@ -43,23 +49,23 @@ export const FAILURES = {
         'tiptap-append',
         'tom-select-tags',
       ],
-      theirs(lacksTool('press a key')),
+      lacksTool('press a key'),
     ),
     ...each(
       ['flatpickr-date', 'flatpickr-time', 'imask-prefilled', 'mui-dialog-form', 'mui-slider', 'shoelace-fields'],
-      theirs(lacksTool('replace what a field holds')),
+      lacksTool('replace what a field holds'),
     ),
     ...each(EDITORS, KEEPS_OLD_TEXT),
-    'tinymce-write': theirs(lacksTool('act in a frame')),
+    'tinymce-write': lacksTool('act in a frame'),
     'bootstrap-toggle-buttons': misdoes('Its click on a clipped input reports success, and does not choose it'),
   },
   executeautomation: {
-    'dnd-kit-board': theirs(stuck('Its drag reports success, and the card stays in its column')),
-    'sortablejs-handle-to-list': theirs(stuck('Its drag reports success, and nothing moves')),
-    'dropzone-two-files': theirs(stuck('Its upload waits in vain for a hidden input to be visible')),
+    'dnd-kit-board': stuck('Its drag reports success, and the card stays in its column'),
+    'sortablejs-handle-to-list': NOTHING_MOVES,
+    'dropzone-two-files': HIDDEN_UPLOAD,
   },
   selenium: {
-    ...each(DRAGS, theirs(lacksTool('drag'))),
+    ...each(DRAGS, lacksTool('drag')),
     ...each(
       [
         'ag-grid-far-column',
@@ -69,47 +75,46 @@ export const FAILURES = {
         'tinymce-write',
         'tiptap-append',
       ],
-      theirs(stuck('Its tool for keys takes one key at a time, and so no shortcut')),
+      stuck('Its tool for keys takes one key at a time, and so no shortcut'),
     ),
     ...each(['lexical-draft', 'mui-dialog-form'], KEEPS_OLD_TEXT),
-    'codemirror-indented-code': misdoes('Its fill types key by key, so the editor indents each line again'),
+    'codemirror-indented-code': INDENTS_AGAIN,
     'imask-prefilled': misdoes('Its fill reports success on a masked field, and the form is sent with that empty'),
-    ...each(SHADOWS, ours('We found no selector that it follows into a shadow root')),
-    'ag-grid-edit-cell': ours("The cell's input goes stale during its fill, and the selector is ours"),
-    'mui-slider': ours('We set a slider by a click and keys, and it will not click a clipped input'),
-    'radix-context-menu': ours('It refuses both keys for a context menu, and we did not learn its right click'),
-    'tom-select-groups': ours('It calls an option far down the list unclickable, and the selector is ours'),
+    ...each(SHADOWS, NO_SHADOW_SELECTOR),
+    'ag-grid-edit-cell': notLearned("The cell's input goes stale during its fill, and the selector is ours"),
+    'mui-slider': notLearned('We set a slider by a click and keys, and it will not click a clipped input'),
+    'radix-context-menu': notLearned('It refuses both keys for a context menu, and we did not learn its right click'),
+    'tom-select-groups': notLearned('It calls an option far down the list unclickable, and the selector is ours'),
   },
   vibium: {
     ...each(EDITORS, misdoes('Its fill reports success on an editable area, and leaves the old text')),
-    'codemirror-find-replace': ours('It calls the editor obscured, and the selector is ours'),
-    'shoelace-select': ours('It calls an option of the open list obscured, and the selector is ours'),
+    'codemirror-find-replace': notLearned('It calls the editor obscured, and the selector is ours'),
+    'shoelace-select': notLearned('It calls an option of the open list obscured, and the selector is ours'),
     'tinymce-write': HIDDEN_COPY,
   },
   lightpanda: {
-    ...each(DRAGS, theirs(lacksTool('drag'))),
-    ...each(UPLOADS, theirs(lacksTool('upload'))),
-    'ag-grid-far-column': theirs(stuck('After its shortcut, the grid does not draw the last column')),
-    'ag-grid-far-row': theirs(stuck('Its Page Down moves the grid too little to reach the row')),
-    'ag-grid-filter': theirs(stuck('The grid draws no filter in it')),
-    'codemirror-find-replace': theirs(stuck('Its shortcut reports success, and opens no search')),
-    'monaco-read-far-line': theirs(stuck('The editor draws no lines in it')),
-    'radix-select': theirs(stuck('Its click reports success, and the list does not open')),
-    'tinymce-link-dialog': theirs(stuck('The editor never draws its toolbar in it')),
+    ...each(DRAGS, lacksTool('drag')),
+    ...each(UPLOADS, lacksTool('upload')),
+    'ag-grid-far-column': stuck('After its shortcut, the grid does not draw the last column'),
+    'ag-grid-far-row': stuck('Its Page Down moves the grid too little to reach the row'),
+    'ag-grid-filter': stuck('The grid draws no filter in it'),
+    'codemirror-find-replace': stuck('Its shortcut reports success, and opens no search'),
+    'monaco-read-far-line': stuck('The editor draws no lines in it'),
+    'radix-select': stuck('Its click reports success, and the list does not open'),
+    'tinymce-link-dialog': stuck('The editor never draws its toolbar in it'),
     ...each(
       ['monaco-replace', 'mui-date-field', 'quill-replace', 'tiptap-append'],
       misdoes('Its keys report success, and leave the text as it was'),
     ),
     'fullcalendar-pick-day': misdoes('Its click on a day reports success, and the calendar chooses none'),
     'quill-bullet-list': misdoes('Its click does not move the caret, so the first line gets the bullet'),
-    ...each(
-      [...SHADOWS, 'shoelace-toggles'],
-      ours('Its HTML does not mark a shadow root, and the selector that we make from it finds nothing'),
+    ...each([...SHADOWS, 'shoelace-toggles'], UNMARKED_SHADOW),
+    ...each(EDITORS, INVALID_PARAMS),
+    'mui-rating': notLearned('Its clicks on the input and on the label set no rating, and the selectors are ours'),
+    'radix-context-menu': notLearned(
+      'Neither key for a context menu opens one, which we cannot tell from a fault of ours',
     ),
-    ...each(EDITORS, ours('Its fill answers "InvalidParams" on an editable area, which may mean a bad call of ours')),
-    'mui-rating': ours('Its clicks on the input and on the label set no rating, and the selectors are ours'),
-    'radix-context-menu': ours('Neither key for a context menu opens one, which we cannot tell from a fault of ours'),
-    'radix-submenu': ours('The menu stays open after the choice, and we leave out the page that it hides'),
+    'radix-submenu': notLearned('The menu stays open after the choice, and we leave out the page that it hides'),
     'tinymce-write': HIDDEN_COPY,
   },
 }
