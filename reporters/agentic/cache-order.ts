@@ -1,3 +1,4 @@
+import { some } from '../report/wording.ts'
 import type { AgenticDocument } from './schema.ts'
 
 type Arm = Pick<AgenticDocument['summary'][number], 'stack' | `${'' | 'cached_'}task_tokens_median_correct_runs`>
@@ -8,10 +9,9 @@ export function cacheOrderNote(arms: Arm[]): string[] {
     ({ stack, task_tokens_median_correct_runs: plain, cached_task_tokens_median_correct_runs: cached }) =>
       plain === null || cached === null ? [] : { stack, plain, cached },
   )
-  const swaps = costs.flatMap((one) =>
-    costs
-      .filter((other) => one.plain > other.plain && one.cached < other.cached)
-      .map((other) => `${one.stack} is cheaper than ${other.stack}`),
-  )
-  return swaps.length > 0 ? [`A prompt cache changes the order: with one, ${swaps.join(', and ')}.`] : []
+  const swaps = costs.flatMap((one) => {
+    const passed = costs.filter((other) => one.plain > other.plain && one.cached < other.cached)
+    return passed.length > 0 ? `${one.stack} is cheaper than ${some(passed.map(({ stack }) => stack))}` : []
+  })
+  return swaps.length > 0 ? [`A prompt cache changes the order: with one, ${swaps.join('; ')}.`] : []
 }

@@ -26,6 +26,12 @@ test('it is said where a prompt cache changes the order, and only there', () => 
   ])
 })
 
+test('a stack that a prompt cache moves past many others is named once', () => {
+  const others = ['a', 'b', 'c', 'd', 'e'].map((stack) => ({ stack }))
+  const { text } = publishCells([...others, { stack: 'f', tokens: 2000, cached_task_tokens: 3000 }])
+  expect(text).toMatch(/with one, f is cheaper than a, b, c,? and 2 more\.\n/)
+})
+
 test('seven variants of one page are one unit, so failing them all ranks nothing', () => {
   const cells = ['a', 'b'].flatMap((stack) => [
     ...cellsOn(stack, 7, (task) => ({ task: `parcel-code-${task}`, outcome: stack === 'a' ? 'correct' : 'wrong' })),
