@@ -7,6 +7,7 @@ export const CANNOT_DRAG = stuck('No default tool to drag, and no reference for 
 export const NOTHING_MOVES = stuck('Its drag reports success, and nothing moves')
 export const KEEPS_OLD_TEXT = misdoes('Its fill reports success, and keeps the old text beside the new')
 export const INDENTS_AGAIN = misdoes('Its fill types key by key, so the editor indents each line again')
+export const NO_SHORTCUTS = stuck('Its tool for keys takes one key at a time, and so no shortcut')
 export const HIDDEN_UPLOAD = stuck('Its upload waits in vain for a hidden input to be visible')
 
 export const NO_FILE = ours(blocked('A script in the page cannot read a file from the disk'))

@@ -1,9 +1,14 @@
-import { leavesUndone, stuck } from '../failure-kinds.ts'
+import { leavesUndone, ours, stuck } from '../failure-kinds.ts'
 import { CANNOT_DRAG, NO_REFERENCE } from '../shared-causes.ts'
 
 const MERGED = stuck('Its snapshot joins the thing to click with the text beside it, under one reference')
 const NO_ICONS = stuck('Its snapshot leaves out icons that a style sheet draws')
-const MISPLACED = leavesUndone('Its drag onto the right place reports success, and leaves the grid in the wrong order')
+export const MISPLACED = ours(
+  leavesUndone('Our playbook drags once from centre to centre, and this grid needs the pointer to hunt for the place'),
+)
+export const TYPES_THE_BUTTON = ours(
+  leavesUndone("Our playbook takes the button's label in markup for more of the text to type"),
+)
 
 export const FAILURES = {
   playwright: {

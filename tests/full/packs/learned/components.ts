@@ -5,6 +5,7 @@ import {
   INVALID_PARAMS,
   KEEPS_OLD_TEXT,
   NO_SHADOW_SELECTOR,
+  NO_SHORTCUTS,
   NOTHING_MOVES,
   UNMARKED_SHADOW,
 } from '../../shared-causes.ts'
@@ -75,7 +76,7 @@ export const FAILURES = {
         'tinymce-write',
         'tiptap-append',
       ],
-      stuck('Its tool for keys takes one key at a time, and so no shortcut'),
+      NO_SHORTCUTS,
     ),
     ...each(['lexical-draft', 'mui-dialog-form'], KEEPS_OLD_TEXT),
     'codemirror-indented-code': INDENTS_AGAIN,
