@@ -1,4 +1,5 @@
 import { some } from '../report/wording.ts'
+import { stackTitle } from './rows.ts'
 import type { AgenticDocument } from './schema.ts'
 
 type Arm = Pick<AgenticDocument['summary'][number], 'stack' | `${'' | 'cached_'}task_tokens_median_correct_runs`>
@@ -11,7 +12,7 @@ export function cacheOrderNote(arms: Arm[]): string[] {
   )
   const swaps = costs.flatMap((one) => {
     const passed = costs.filter((other) => one.plain > other.plain && one.cached < other.cached)
-    return passed.length > 0 ? `${one.stack} is cheaper than ${some(passed.map(({ stack }) => stack))}` : []
+    return passed.length > 0 ? `${one.stack} is cheaper than ${some(passed.map(stackTitle))}` : []
   })
   return swaps.length > 0 ? [`A prompt cache changes the order: with one, ${swaps.join('; ')}.`] : []
 }

@@ -67,7 +67,7 @@ function ownParts(world: EnginesWorld, { runs, matrix, episodeRuns, crawl, start
       variant: `${width} at once`,
       cases: matrix.cases ?? cases,
       width,
-      runs: matrix.runs,
+      runs: Math.max(matrix.runs, width),
       repeats: matrix.repeats,
     })),
     {

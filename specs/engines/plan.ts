@@ -23,7 +23,7 @@ export const plan: PlanSuite<EnginesPlan> = async (settings) => {
   const browsers: BrowserProbe[] = []
   const needsSite = groups.some((group) => group !== 'sites') || sites.some(({ name }) => !URL.canParse(name))
   for (const definition of [...lent, ...engines]) {
-    const probe = await probeBrowser(definition, settings)
+    const probe = await probeBrowser(definition, settings, { untimed: true })
     browsers.push(needsSite ? await skipIfUnreached(probe, definition, settings) : probe)
   }
   const { reason } = browsers.find(({ id }) => id === baseline) ?? {}

@@ -1,6 +1,6 @@
 export interface Profile {
   runs: number
-  /** With no `cases`, all of them. */
+  /** With no `cases`, all of them. A level has at least one run for each of its pages. */
   matrix: { levels: number[]; runs: number; repeats: number; cases?: string[] }
   episodeRuns: number
   crawl: { pages: number; pools: number[] }
@@ -17,7 +17,7 @@ export interface Profile {
 export const PROFILES: Record<'smoke' | 'formal', Profile> = {
   smoke: {
     runs: 1,
-    matrix: { levels: [1, 4], runs: 4, repeats: 2, cases: ['xhr-fetch'] },
+    matrix: { levels: [1, 4], runs: 2, repeats: 2, cases: ['xhr-fetch'] },
     episodeRuns: 1,
     crawl: { pages: 12, pools: [2] },
     amiibo: { pages: 5, pools: [1] },
