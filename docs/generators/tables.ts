@@ -4,9 +4,12 @@ import { join } from 'node:path'
 import { detectionTables } from './detection.ts'
 import { enginesTables } from './engines.ts'
 import { fidelityTables } from './fidelity.ts'
+import { resultsTables } from './results.ts'
 import { gradingTables, methodTables, outputTables } from './rules.ts'
 
 const PAGES = {
+  'README.md': resultsTables,
+  'docs/results.md': resultsTables,
   'docs/detection.md': detectionTables,
   'docs/engines.md': enginesTables,
   'docs/fidelity.md': fidelityTables,
