@@ -68,11 +68,14 @@ export function isFileInput(element: Element): boolean {
   return element.localName === 'input' && element.getAttribute('type') === 'file'
 }
 
-/** A label's words may be clipped to nothing, and those on a drawn shape often let the pointer through to the shape. */
-export function takesClicksForItsText(element: Element): boolean {
-  if (element.localName !== 'g') return element.localName === 'label'
-  const hasShape = Array.from(element.children).some(({ localName }) => SHAPES.test(localName))
-  return hasShape && Array.from(element.querySelectorAll('text')).filter((text) => text.textContent.trim()).length === 1
+/**
+ * A label's words may be clipped to nothing, and those on a drawn shape often let the pointer through to the shape. The
+ * group around both will not do, as a server that sends its click to the very element would miss the shape.
+ */
+export function takerOfClicksOnText(element: Element): Element | undefined {
+  if (element.localName !== 'g') return element.localName === 'label' ? element : undefined
+  const texts = Array.from(element.querySelectorAll('text')).filter((text) => text.textContent.trim())
+  return texts.length === 1 ? Array.from(element.children).find(({ localName }) => SHAPES.test(localName)) : undefined
 }
 
 /** Unlike `display`, this is inherited, and an element may undo it. */

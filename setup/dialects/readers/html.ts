@@ -1,5 +1,5 @@
 import type { PageNode, Snapshot } from '../../../fixtures/playbook/view.ts'
-import { describe, isFileInput, isHidden, isVisible, linkLabels, takesClicksForItsText } from './html-elements.ts'
+import { describe, isFileInput, isHidden, isVisible, linkLabels, takerOfClicksOnText } from './html-elements.ts'
 import { parseBody } from './html-parse.ts'
 import { BODY, type Path, pathFinder, refOf } from './html-paths.ts'
 import type { Address } from './reader.ts'
@@ -34,11 +34,12 @@ export function readHtml(text: string, address: Address): Snapshot | undefined {
     const link = node?.role === 'tab' && element.children.length === 1 ? element.querySelector(':scope > a') : null
     const ref = (link && refOf(link, pathsIn(element, path).get(link) ?? {}, address)) ?? refOf(element, path, address)
     if (node) nodes.push({ ...node, depth, ref })
-    const label = takesClicksForItsText(element) ? ref : node ? undefined : outerLabel
     if (CHILDLESS.has(element.localName) || level > DEEPEST) return
     level++
     const below = node ? depth + 1 : depth
     const paths = pathsIn(element, path)
+    const taker = takerOfClicksOnText(element)
+    const label = taker ? refOf(taker, paths.get(taker) ?? path, address) : node ? undefined : outerLabel
     for (const child of element.childNodes) {
       const name = child.nodeType === TEXT_NODE ? child.textContent?.replaceAll(/\s+/g, ' ').trim() : ''
       if (name && isSeen) nodes.push({ role: 'text', name, depth: below, ref: label ?? ref })

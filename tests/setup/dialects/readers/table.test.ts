@@ -220,10 +220,10 @@ test("a grid's row is known by its number, and not by its place", () => {
   expect(view.get({ name: 'Oslo' }).ref).toBe('div[aria-rowindex="48"]')
 })
 
-test('the words on a drawn shape lead to its group, unless others share that', () => {
+test('the words on a drawn shape lead to the shape, unless others share its group', () => {
   const shapes = '<g id="pump"><rect></rect><g><text>Pump</text></g></g><text id="title">Plan</text>'
   const view = read('html', `<body><svg><g><rect></rect>${shapes}</g></svg></body>`)
-  expect(view.all({ role: 'text' }).map(({ ref }) => ref)).toEqual(['#pump', '#title'])
+  expect(view.all({ role: 'text' }).map(({ ref }) => ref)).toEqual(['#pump > rect:nth-of-type(1)', '#title'])
 })
 
 test('a tab that is made of a link leads to the link', () => {
