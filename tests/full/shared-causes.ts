@@ -18,3 +18,7 @@ export const UNMARKED_SHADOW = notLearned(
 export const INVALID_PARAMS = notLearned(
   'Its fill answers "InvalidParams" on an editable area, which may mean a bad call of ours',
 )
+
+// These end in more than one way.
+export const PASSING_ID = 'Our selector uses an id that the page replaces when it draws the form again'
+export const NO_SYNTHETIC_TEXT = "Our script's synthetic keys write nothing in this editor"

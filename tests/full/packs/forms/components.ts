@@ -1,5 +1,5 @@
 import { asIn, misdoes, ours } from '../../failure-kinds.ts'
-import { NO_FILE, NOTHING_TO_DRAG } from '../../shared-causes.ts'
+import { NO_FILE, NO_SYNTHETIC_TEXT, NOTHING_TO_DRAG } from '../../shared-causes.ts'
 import { FAILURES as PLAIN } from '../components.ts'
 
 const AGENT_BROWSER = {
@@ -24,9 +24,7 @@ export const FAILURES = {
   'chrome-devtools-code': {
     'dropzone-two-files': NO_FILE,
     'filepond-replace-file': NO_FILE,
-    'monaco-replace': ours(
-      misdoes("Our script's synthetic keys write nothing in this editor, so the old text is sent"),
-    ),
+    'monaco-replace': ours(misdoes(NO_SYNTHETIC_TEXT)),
   },
   'agent-browser-all': AGENT_BROWSER,
 }

@@ -1,0 +1,80 @@
+import { each, lacksTool, notLearned, ours, stuck } from '../../failure-kinds.ts'
+import { HIDDEN_UPLOAD, NO_SHORTCUTS, PASSING_ID } from '../../shared-causes.ts'
+
+const DRAGS = ['node-red-drag-node', 'tiddlywiki-drag-agenda']
+const UPLOADS = ['node-red-import-flow', 'swagger-upload-body', 'tiddlywiki-import-some']
+const NODE_EDITS = [
+  'node-red-inject-interval',
+  'node-red-run-flow',
+  'node-red-switch-rule',
+  'node-red-template-text',
+  'node-red-typed-value',
+]
+const MISSES_THE_SHAPE =
+  "It clicks the very element that we name, and we name a node's group and not the shape that listens"
+const THROUGH_MARKUP = {
+  ...each(['swagger-replace-customer', 'swagger-staging-server'], notLearned(PASSING_ID)),
+  'node-red-flow-variable': notLearned(
+    'Markup shows each tab of the editor twice, and our playbook clicks the wrong one',
+  ),
+}
+
+export const FAILURES = {
+  puppeteer: {
+    ...each(DRAGS, lacksTool('drag')),
+    ...each(UPLOADS, lacksTool('upload')),
+    ...each([...NODE_EDITS, 'node-red-bypass-node'], lacksTool('press a key')),
+    ...each(
+      [
+        'node-red-flow-variable',
+        'swagger-add-product',
+        'swagger-authorize',
+        'swagger-delete-orders',
+        'swagger-form-list',
+        'swagger-replace-customer',
+        'swagger-staging-server',
+        'tiddlywiki-clone-template',
+        'tiddlywiki-control-panel',
+        'tiddlywiki-delete-duplicate',
+        'tiddlywiki-edit-fields',
+        'tiddlywiki-new-note',
+        'tiddlywiki-rename-tag',
+      ],
+      lacksTool('replace what a field holds'),
+    ),
+    'maildev-attachment': lacksTool('switch tabs'),
+    'tiddlywiki-append-line': lacksTool('act in a frame'),
+  },
+  executeautomation: {
+    ...THROUGH_MARKUP,
+    'node-red-import-flow': HIDDEN_UPLOAD,
+    'tiddlywiki-delete-duplicate': lacksTool('answer a dialog'),
+  },
+  selenium: {
+    ...THROUGH_MARKUP,
+    ...each(DRAGS, lacksTool('drag')),
+    ...each(['node-red-bypass-node', 'node-red-template-text', 'tiddlywiki-append-line'], NO_SHORTCUTS),
+  },
+  vibium: {
+    ...THROUGH_MARKUP,
+    ...each(
+      ['tiddlywiki-append-line', 'tiddlywiki-new-note'],
+      notLearned("It does not show the editor's frame, and we cannot rule out a fault in our reading"),
+    ),
+  },
+  lightpanda: {
+    ...THROUGH_MARKUP,
+    ...each(DRAGS, lacksTool('drag')),
+    ...each(UPLOADS, lacksTool('upload')),
+    ...each(NODE_EDITS, ours(stuck(MISSES_THE_SHAPE))),
+    'node-red-bypass-node': notLearned(MISSES_THE_SHAPE),
+    'tiddlywiki-delete-duplicate': lacksTool('answer a dialog'),
+    'tiddlywiki-new-note': stuck('The editor is drawn only as far as its frame, which stays empty'),
+    ...each(
+      ['tiddlywiki-append-line', 'tiddlywiki-edit-fields'],
+      notLearned(
+        'The editor is drawn only as far as its frame, and we cannot rule out a wrong click of ours before that',
+      ),
+    ),
+  },
+}
