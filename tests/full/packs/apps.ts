@@ -1,13 +1,9 @@
-import { lacksTool, ours, stuck } from '../failure-kinds.ts'
+import { lacksTool } from '../failure-kinds.ts'
 import { CANNOT_DRAG } from '../shared-causes.ts'
 
 export const FAILURES = {
   playwright: {},
-  'chrome-devtools': {
-    'tiddlywiki-delete-duplicate': ours(
-      stuck('On the headless shell that we chose, the dialog is gone before its answer. On full Chromium it passes'),
-    ),
-  },
+  'chrome-devtools': {},
   'agent-browser': {
     'node-red-drag-node': CANNOT_DRAG,
     'node-red-import-flow': lacksTool('upload'),

@@ -6,9 +6,6 @@ const NO_ICONS = stuck('Its snapshot leaves out icons that a style sheet draws')
 export const MISPLACED = ours(
   leavesUndone('Our playbook drags once from centre to centre, and this grid needs the pointer to hunt for the place'),
 )
-export const TYPES_THE_BUTTON = ours(
-  leavesUndone("Our playbook takes the button's label in markup for more of the text to type"),
-)
 
 export const FAILURES = {
   playwright: {

@@ -6,11 +6,7 @@ const AGENT_BROWSER = { 'node-red-drag-node': NOTHING_TO_DRAG }
 export const FAILURES = {
   'playwright-cli': {},
   'agent-browser-cli': AGENT_BROWSER,
-  'playwright-code': {
-    'tiddlywiki-delete-duplicate': ours(
-      leavesUndone('The dialog cuts our last call short, and we close the browser before the wiki has saved'),
-    ),
-  },
+  'playwright-code': {},
   'chrome-devtools-code': {
     ...each(['node-red-import-flow', 'swagger-upload-body', 'tiddlywiki-import-some'], NO_FILE),
     ...each(['swagger-replace-customer', 'swagger-staging-server'], ours(stuck(PASSING_ID))),

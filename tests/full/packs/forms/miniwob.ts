@@ -1,6 +1,6 @@
 import { each, leavesUndone, ours, stuck } from '../../failure-kinds.ts'
 import { NOTHING_TO_DRAG } from '../../shared-causes.ts'
-import { FAILURES as PLAIN, MISPLACED, TYPES_THE_BUTTON } from '../miniwob.ts'
+import { FAILURES as PLAIN, MISPLACED } from '../miniwob.ts'
 
 const AGENT_BROWSER = {
   ...PLAIN['agent-browser'],
@@ -39,7 +39,6 @@ export const FAILURES = {
       leavesUndone("Our script's synthetic clicks and keys choose nothing in a native list"),
     ),
     'miniwob-drag-items-grid': MISPLACED,
-    'miniwob-text-transform': TYPES_THE_BUTTON,
   },
   'agent-browser-all': AGENT_BROWSER,
 }

@@ -3,15 +3,6 @@ import { HIDDEN_UPLOAD, NO_SHORTCUTS, PASSING_ID } from '../../shared-causes.ts'
 
 const DRAGS = ['node-red-drag-node', 'tiddlywiki-drag-agenda']
 const UPLOADS = ['node-red-import-flow', 'swagger-upload-body', 'tiddlywiki-import-some']
-const NODE_EDITS = [
-  'node-red-inject-interval',
-  'node-red-run-flow',
-  'node-red-switch-rule',
-  'node-red-template-text',
-  'node-red-typed-value',
-]
-const MISSES_THE_SHAPE =
-  "It clicks the very element that we name, and we name a node's group and not the shape that listens"
 const THROUGH_MARKUP = {
   ...each(['swagger-replace-customer', 'swagger-staging-server'], notLearned(PASSING_ID)),
   'node-red-flow-variable': notLearned(
@@ -23,7 +14,17 @@ export const FAILURES = {
   puppeteer: {
     ...each(DRAGS, lacksTool('drag')),
     ...each(UPLOADS, lacksTool('upload')),
-    ...each([...NODE_EDITS, 'node-red-bypass-node'], lacksTool('press a key')),
+    ...each(
+      [
+        'node-red-bypass-node',
+        'node-red-inject-interval',
+        'node-red-run-flow',
+        'node-red-switch-rule',
+        'node-red-template-text',
+        'node-red-typed-value',
+      ],
+      lacksTool('press a key'),
+    ),
     ...each(
       [
         'node-red-flow-variable',
@@ -66,8 +67,12 @@ export const FAILURES = {
     ...THROUGH_MARKUP,
     ...each(DRAGS, lacksTool('drag')),
     ...each(UPLOADS, lacksTool('upload')),
-    ...each(NODE_EDITS, ours(stuck(MISSES_THE_SHAPE))),
-    'node-red-bypass-node': notLearned(MISSES_THE_SHAPE),
+    'node-red-template-text': ours(
+      stuck('Node-RED gives it a plain text area, and our playbook knows only the code editor'),
+    ),
+    'node-red-bypass-node': notLearned(
+      'Its shortcut reports success and removes nothing, which we cannot tell from a fault of ours',
+    ),
     'tiddlywiki-delete-duplicate': lacksTool('answer a dialog'),
     'tiddlywiki-new-note': stuck('The editor is drawn only as far as its frame, which stays empty'),
     ...each(

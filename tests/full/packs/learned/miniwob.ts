@@ -1,13 +1,12 @@
 import { each, lacksTool, leavesUndone, notLearned } from '../../failure-kinds.ts'
 import { NO_SHORTCUTS } from '../../shared-causes.ts'
-import { MISPLACED, TYPES_THE_BUTTON } from '../miniwob.ts'
+import { MISPLACED } from '../miniwob.ts'
 
 const DRAGS = ['miniwob-drag-box', 'miniwob-drag-items', 'miniwob-drag-items-grid', 'miniwob-drag-sort-numbers']
 const PASTES = ['miniwob-copy-paste', 'miniwob-copy-paste-2']
 const UNSEEN_VALUE = notLearned('We read the page as markup, which does not show what a field holds now')
 const THROUGH_MARKUP = {
   'miniwob-find-greatest': notLearned('We take cards of the class "hidden" for hidden, though they only lie face down'),
-  'miniwob-text-transform': TYPES_THE_BUTTON,
 }
 
 export const FAILURES = {
@@ -27,7 +26,6 @@ export const FAILURES = {
     ),
     'miniwob-scroll-text-2': lacksTool('scroll or press a key'),
     'miniwob-find-greatest': notLearned('We aim at a number that has no size, and not at the card around it'),
-    'miniwob-text-transform': TYPES_THE_BUTTON,
   },
   executeautomation: { ...THROUGH_MARKUP, ...each(PASTES, UNSEEN_VALUE), 'miniwob-drag-items-grid': MISPLACED },
   selenium: {
