@@ -69,8 +69,8 @@ function failuresPage(played) {
 
 # Why each task fails
 
-These are the playbooks that fail in [the published run](results.md), and \`npm run test:full\` checks each outcome. A model read each
-failure's evidence and labelled its cause. Where the fault may be in wirebench's dialect, selector or script, it is called wirebench's.
+These are the playbooks that fail in [the published run](results.md), and \`npm run test:full\` checks each outcome. The causes are
+model-labelled from the evidence. Where the fault may be in wirebench's dialect, selector or script, it is called wirebench's.
 
 ${EVERY_STACK.map((stack) => failuresOf(stack, played)).join('\n\n')}
 `
