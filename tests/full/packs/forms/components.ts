@@ -1,4 +1,4 @@
-import { asIn, misdoes, ours } from '../../failure-kinds.ts'
+import { asIn, misdoes, ours, stuck } from '../../failure-kinds.ts'
 import { NO_FILE, NO_SYNTHETIC_TEXT, NOTHING_TO_DRAG } from '../../shared-causes.ts'
 import { FAILURES as PLAIN } from '../components.ts'
 
@@ -20,7 +20,7 @@ const AGENT_BROWSER = {
 export const FAILURES = {
   'playwright-cli': asIn(PLAIN.playwright, ['dnd-kit-board', 'sortablejs-handle-to-list']),
   'agent-browser-cli': AGENT_BROWSER,
-  'playwright-code': {},
+  'playwright-code': { 'sortablejs-reorder': ours(stuck('Our drag in ten moves leaves the item one place short')) },
   'chrome-devtools-code': {
     'dropzone-two-files': NO_FILE,
     'filepond-replace-file': NO_FILE,
