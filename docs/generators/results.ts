@@ -1,3 +1,4 @@
+import { join } from 'node:path'
 import type { ToolChange } from '../../reporters/compare/tools.ts'
 import { historyOf } from '../../reporters/history/draw.ts'
 import type { Board, Row, Trend, View } from '../../reporters/history/schema.ts'
@@ -6,16 +7,17 @@ import { count } from '../../reporters/terminal.ts'
 import { code, table } from './markdown.ts'
 import { RESULTS } from './stored.ts'
 
+const RUNS = join(RESULTS, 'agentic')
 const NOTABLE_TOKENS = 50
 
 /** The stored runs are history entries, so these are the figures that `wirebench history` draws from them. */
 export function resultsTables(): Record<string, string> {
-  const { leaderboards, trends, left_out } = historyOf(RESULTS)
+  const { leaderboards, trends, left_out } = historyOf(RUNS)
   const [board] = leaderboards
   const whole = board?.views.find(({ set, ability, shared }) => set === null && ability === null && !shared)
   const trend = trends.find(({ name, releases }) => name === 'playwright' && releases.length > 1)
   if (!board || !whole || !trend || left_out.length > 0)
-    throw new Error(`${RESULTS}/history needs whole entries of every stack, and of several releases of playwright`)
+    throw new Error(`${RUNS}/history needs whole entries of every stack, and of several releases of playwright`)
   return {
     leaderboard: leaderboard(board, whole),
     costs: costs(board, whole),
