@@ -107,7 +107,7 @@ function listsExactly(value: string, items: string[]): boolean {
 }
 
 function partsOf(list: string, limit = Infinity): string[] {
-  const pieces = list.replaceAll(/^[ \t]*(?:[-*•]|\d+[.)]) /gm, '').split(/[,;，、\n]|\band\b| [&|] /i)
+  const pieces = list.replaceAll(/^[ \t]*(?:[-*•]|\d{1,9}[.)]) /gm, '').split(/[,;，、\n]|\band\b| [&|] /i)
   const parts: string[] = []
   for (const piece of pieces) {
     const part = piece && normalise(plain(piece).replaceAll(/[[\]]/g, ''))
