@@ -62,13 +62,13 @@ function bySet({ views }: Board, { rows }: View): string {
 }
 
 function releases(trend: Trend): string {
-  const [schema, task] = ['Schema tokens', 'Task tokens'].map((name) => columnOf(trend, name))
+  const [schema, task] = [columnOf(trend, 'Schema tokens'), columnOf(trend, 'Task tokens')]
   return table(
     ['Release', 'Schema tokens', 'Task tokens, against the one before', 'What changed'],
     trend.releases.map(({ version, values, step }) => [
       version ?? '',
-      count(values[schema ?? -1]),
-      step ? showRatio(step.ratios[task ?? -1]) : '',
+      count(values[schema]),
+      step ? showRatio(step.ratios[task]) : '',
       // The releases met fewer tasks than the latest did, which the page says once.
       step ? changesIn({ ...step, tools: step.tools.filter(isNotable), not_joined: [] }, trend).join(' ') : '',
     ]),

@@ -7,20 +7,20 @@ import { fidelityTables } from './fidelity.ts'
 import { resultsTables } from './results.ts'
 import { gradingTables, methodTables, outputTables } from './rules.ts'
 
-const PAGES = {
-  'README.md': resultsTables,
-  'docs/results.md': resultsTables,
-  'docs/detection.md': detectionTables,
-  'docs/engines.md': enginesTables,
-  'docs/fidelity.md': fidelityTables,
-  'docs/grading.md': gradingTables,
-  'docs/method.md': methodTables,
-  'docs/output.md': outputTables,
-}
-
 /** By path from the project's root. */
 export function pagesWithTables(): Record<string, string> {
-  return Object.fromEntries(Object.entries(PAGES).map(([path, tablesOf]) => [path, filled(path, tablesOf())]))
+  const results = resultsTables()
+  const pages = {
+    'README.md': results,
+    'docs/results.md': results,
+    'docs/detection.md': detectionTables(),
+    'docs/engines.md': enginesTables(),
+    'docs/fidelity.md': fidelityTables(),
+    'docs/grading.md': gradingTables(),
+    'docs/method.md': methodTables(),
+    'docs/output.md': outputTables(),
+  }
+  return Object.fromEntries(Object.entries(pages).map(([path, tables]) => [path, filled(path, tables)]))
 }
 
 function filled(path: string, tables: Record<string, string>): string {
