@@ -29,9 +29,14 @@ export function table(head: string[], rows: string[][], left = 1): string {
   ].join('\n')
 }
 
+/** Making a format costs fifty times as much as using it. */
+const formats: Intl.NumberFormat[] = []
+
 /** A dash stands for what was not measured. */
 export function count(value: number | null | undefined, digits = 0): string {
-  return value == null ? '–' : value.toLocaleString('en-US', { maximumFractionDigits: digits })
+  if (value == null) return '–'
+  formats[digits] ??= new Intl.NumberFormat('en-US', { maximumFractionDigits: digits })
+  return formats[digits].format(value)
 }
 
 export function duration(ms: number | null | undefined): string {

@@ -25,7 +25,8 @@ export function countTokens(text: string): TokenCount {
   const pieces = cutLongRuns(text)
   let tokens = 0
   // `encode` would throw on a page that contains "<|endoftext|>".
-  for (const piece of pieces) tokens += encoder.encode_ordinary(piece).length
+  for (const [piece, alike] of Map.groupBy(pieces, (own) => own))
+    tokens += encoder.encode_ordinary(piece).length * alike.length
   return { tokens, approximate: pieces.length > 1 }
 }
 

@@ -6,6 +6,8 @@ import { type Chunk, decodeChunks } from './decoding.ts'
 import type { Frame, Sender, TapEvent } from './frames.ts'
 
 const MAX_NOISE_LINES = 1000
+/** Looking for one byte is far quicker than for a string, and a flood has millions of lines. */
+const QUOTE = 0x22
 
 type Message = Chunk & { cut?: true }
 
@@ -46,7 +48,7 @@ export function framesOf(logs: Buffer[], startedAt: number): Frame[] {
 }
 
 function mayBeJsonRpc(bytes: Buffer, from: Sender): boolean {
-  return from !== 'stderr' && (bytes.includes('"id"') || bytes.includes('{"result":'))
+  return from !== 'stderr' && bytes.includes(QUOTE) && (bytes.includes('"id"') || bytes.includes('{"result":'))
 }
 
 function readStreams(logs: Buffer[]): Map<string, Stream> {

@@ -26,6 +26,7 @@ export function plain(text: string): string {
 }
 
 export function unicodeForm(text: string): string {
+  if (!/[\u0080-\uFFFF]/.test(text)) return text
   // Normalising sorts each run of combining marks in quadratic time, so a joiner breaks up runs that no language has.
   return text
     .replaceAll(/[\u00AD\u200B\u2060\uFEFF]/g, '')
