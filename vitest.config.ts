@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os'
 import { basename, extname, join } from 'node:path'
 import { fileURLToPath, pathToFileURL } from 'node:url'
 import type { Plugin, TestProjectInlineConfiguration, ViteUserConfig } from 'vitest/config'
+import { BaseSequencer, type TestSpecification } from 'vitest/node'
 import type { Invocation } from './specs/run/invocation.ts'
 
 if (!process.features.typescript && extname(import.meta.filename) === '.ts') {
@@ -20,9 +21,24 @@ const NEVER = 2 ** 31 - 1
 const ownUrl = (path: string): string => pathToFileURL(join(root, path + extension)).href
 const { SUITES } = (await import(ownUrl('specs/suites'))) as typeof import('./specs/suites.ts')
 
+/** Tests that start real programs are the smallest files, and take the longest. Started last, they would leave a core idle. */
+class LongestFirst extends BaseSequencer {
+  override async sort(files: TestSpecification[]): Promise<TestSpecification[]> {
+    const rank = ({ moduleId }: TestSpecification): number =>
+      moduleId.includes('/tests/e2e/')
+        ? 0
+        : /\/tests\/(setup\/(agents|browsers)|specs\/(detection|fidelity|engines)|fixtures)\/|real-stacks/.test(
+              moduleId,
+            )
+          ? 1
+          : 2
+    return (await super.sort(files)).toSorted((one, other) => rank(one) - rank(other))
+  }
+}
+
 export default vitestConfig({})
 
-/** One project for each suite, and three for wirebench's own tests. The suites take turns, and the tests share the last turn. */
+/** One project for each suite, and two for wirebench's own tests. The suites take turns, and the tests share the last turn. */
 export function vitestConfig(invocation: Invocation): ViteUserConfig {
   const suite = (name: string, include: string[], benchFiles: string[]): TestProjectInlineConfiguration => ({
     plugins: [harness(invocation)],
@@ -37,32 +53,26 @@ export function vitestConfig(invocation: Invocation): ViteUserConfig {
       hookTimeout: NEVER,
     },
   })
-  const tests = (
-    name: string,
-    include: string,
-    exclude: string[],
-    testTimeout: number,
-  ): TestProjectInlineConfiguration => ({
+  const tests = (name: string, include: string, setupFiles: string[]): TestProjectInlineConfiguration => ({
     test: {
       name,
       include: [include],
-      exclude,
+      setupFiles,
       benchmark: { include: [] },
       // Twice the cores of a small machine, as many tests spend their time waiting.
       maxWorkers: 4,
       // Importing the tree anew for each file would take a quarter of the time.
       isolate: false,
-      testTimeout,
-      hookTimeout: testTimeout,
+      testTimeout: 400_000,
+      hookTimeout: 400_000,
     },
   })
   const projects = [
     ...SUITES.map(({ id, tests: file }) =>
       file.endsWith('.bench') ? suite(id, [], [file + extension]) : suite(id, [file + extension], []),
     ),
-    tests('unit', 'tests/**/*.test.ts', ['tests/e2e/**'], 120_000),
-    tests('e2e', 'tests/e2e/**/*.test.ts', [], 400_000),
-    tests('slow', 'tests/**/*.slow.ts', [], 400_000),
+    tests('quick', 'tests/**/*.test.ts', ['tests/support/lean/on-path.ts']),
+    tests('slow', 'tests/**/*.slow.ts', []),
   ]
   return {
     root,
@@ -71,6 +81,7 @@ export function vitestConfig(invocation: Invocation): ViteUserConfig {
     cacheDir: join(tmpdir(), `wirebench-vite-${process.getuid?.()}`),
     test: {
       cache: false,
+      sequence: { sequencer: LongestFirst },
       passWithNoTests: false,
       taskTitleValueFormatTruncate: 200,
       // Node runs the files as they are, so nothing stands between a timer and the code that it times.

@@ -1,10 +1,9 @@
 import { expect } from 'vitest'
 import { agenticSchema } from '../../reporters/agentic/schema.ts'
-import { FULL_CHROMIUM } from '../support/quick-chromium.ts'
 import { test } from '../support/workspace.ts'
 
 test('the main job gets all 12 cells right on the two real servers', async ({ workspace }) => {
-  const { exitCode, all } = await workspace.vitest(['run', '--project', 'agentic'], FULL_CHROMIUM)
+  const { exitCode, all } = await workspace.vitest(['run', '--project', 'agentic'])
   expect(exitCode, all).toBe(0)
   expect(all).toMatch(/\[ 1\/12\] ✓ .* left/)
   expect(all).toMatch(/playwright 0\.0\.86 +6\/6/)

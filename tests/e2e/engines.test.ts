@@ -108,14 +108,13 @@ test.concurrent('each check fails on a crippled browser, and only the gate targe
 }) => {
   const browsers = [{ id: 'crippled', extends: CHROMIUM, args: await startManglingProxy(onTestFinished) }]
   workspace.config({ browsers })
-  const first = await workspace.wirebench([
-    'engines',
-    '--browsers=crippled',
-    '--gate=crippled',
-    '--groups=session,clients,episodes',
-    '--page-timeout=1.5',
-    '--step-idle=0',
-  ])
+  const first = await workspace.suite('engines', {
+    WIREBENCH_BROWSERS: 'crippled',
+    WIREBENCH_GATE: 'crippled',
+    WIREBENCH_GROUPS: 'session,clients,episodes',
+    WIREBENCH_PAGE_TIMEOUT: '1.5',
+    WIREBENCH_STEP_IDLE: '0',
+  })
   expect([first.exitCode, first.all]).toEqual([1, expect.stringContaining('Gate failed: crippled failed')])
   expect(resultsIn(workspace).filter(({ passed }) => passed)).toEqual([])
   const reasons = Object.fromEntries(resultsIn(workspace).map((result) => [result.case, result.failures.join()]))

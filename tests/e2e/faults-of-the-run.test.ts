@@ -48,7 +48,7 @@ test('Ctrl-C keeps what is finished, leaves nothing running, and --resume comple
   const changed = await workspace.wirebench(['agentic', '--resume', '--seed=2'], env)
   expect([changed.exitCode, changed.all]).toEqual([2, expect.stringContaining('seed was 1, and is now 2')])
 
-  const resumed = await workspace.wirebench(['agentic', '--resume'], env)
+  const resumed = await resume(workspace)
   expect(resumed.exitCode, resumed.all).toBe(0)
   expect(verdicts(workspace)).toEqual(UNBROKEN)
   expect(seals(workspace)).toHaveLength(4)

@@ -2,7 +2,7 @@ import { once } from 'node:events'
 import { createServer } from 'node:http'
 import { expect, onTestFinished } from 'vitest'
 import { listProcesses } from '../../setup/process/process-table.ts'
-import { FULL_CHROMIUM } from '../support/quick-chromium.ts'
+import { USERS_CHROMIUM } from '../support/quick-chromium.ts'
 import { paperStack, runsOf } from '../support/stacks.ts'
 import { test } from '../support/workspace.ts'
 
@@ -63,7 +63,7 @@ test.for(['playwright', 'chrome-devtools'])(
       'wirebench.config.ts',
       `export default { tasks: [{ ...${JSON.stringify(task)}, playbook: async (page) => (await page.read()).after('Code') }] }`,
     )
-    const running = workspace.suite('agentic', { ...FULL_CHROMIUM, AGENTIC_STACKS: stack })
+    const running = workspace.suite('agentic', { ...USERS_CHROMIUM, AGENTIC_STACKS: stack })
     await once(site, 'request')
     const browsers = listProcesses().filter(
       (entry) => entry.paths().includes(`--user-data-dir=${workspace.tmp}`) && !entry.paths().includes('--type='),

@@ -51,7 +51,7 @@ afterAll(() => workspace.remove())
 
 describe('merge', () => {
   test('shards grade as the whole run does, and each block names its machine', async () => {
-    const { exitCode, all } = await workspace.wirebench(['merge', 'two', 'one', '--output', 'merged'])
+    const { exitCode, all } = await workspace.command(['merge', 'two', 'one', '--output', 'merged'])
     expect(exitCode, all).toBe(0)
 
     const [whole, merged] = [published('whole'), published('merged')]
@@ -81,7 +81,7 @@ describe('merge', () => {
   })
 
   test('missing cells are named, and the run is not valid', async () => {
-    const { exitCode, all } = await workspace.wirebench(['merge', 'one', '--output', 'half'])
+    const { exitCode, all } = await workspace.command(['merge', 'one', '--output', 'half'])
     expect(exitCode, all).toBe(3)
     expect(all).toMatch(/missing:\n +catalogue-last-page\|1\|torn/)
     expect(published('half').harness.complete).toBe(false)
@@ -99,7 +99,7 @@ describe('merge', () => {
     edit(`reseeded/runs/${published('two').harness.run_id}/plan.json`, (plan) =>
       plan.replaceAll('"seed": 1', '"seed": 2'),
     )
-    const differing = await workspace.wirebench(['merge', 'one', 'reseeded', '--output', 'refused'])
+    const differing = await workspace.command(['merge', 'one', 'reseeded', '--output', 'refused'])
     expect(differing).toMatchObject({ exitCode: 2, all: expect.stringContaining('seed: 1 against 2') })
     expect(workspace.exists('refused')).toBe(false)
   })
@@ -146,7 +146,7 @@ describe('verify', () => {
 
   test('fails without the evidence', async () => {
     copyOf('whole/agentic.json', 'bare/agentic.json')
-    expect(await workspace.wirebench(['verify', 'bare'])).toMatchObject({
+    expect(await workspace.command(['verify', 'bare'])).toMatchObject({
       exitCode: 1,
       all: expect.stringMatching(/its evidence, runs\/\S+, is not here/),
     })
@@ -166,14 +166,14 @@ test('a cell that got another prompt gives exit 3', async () => {
 })
 
 test('compare exits 1 on a regression, 0 without one, 3 on half a run and 2 on bad usage', async () => {
-  const results = await Promise.all(
-    [
-      ['whole', 'whole', '--pair', 'paper=torn'],
-      ['whole', 'whole', '--pair', 'torn=paper', '--max-token-increase', '500'],
-      ['whole', 'one'],
-      ['whole', 'whole', '--max-call-increase', 'lots'],
-    ].map((args, index) => workspace.wirebench(['compare', ...args, '--output', `compared-${index}`])),
-  )
+  const results = []
+  for (const [index, args] of [
+    ['whole', 'whole', '--pair', 'paper=torn'],
+    ['whole', 'whole', '--pair', 'torn=paper', '--max-token-increase', '500'],
+    ['whole', 'one'],
+    ['whole', 'whole', '--max-call-increase', 'lots'],
+  ].entries())
+    results.push(await workspace.command(['compare', ...args, '--output', `compared-${index}`]))
   expect(results.map(({ exitCode }) => exitCode)).toEqual([1, 0, 3, 2])
   expect(workspace.read('compared-0/compare.md')).toContain('| cheapest-mystery-book | broke | 1/1 | 0/1 |')
 })
@@ -181,7 +181,7 @@ test('compare exits 1 on a regression, 0 without one, 3 on half a run and 2 on b
 test('export writes a row and a trajectory for each run, and drops those of an earlier export', async () => {
   copyOf('whole', 'exported')
   workspace.write('exported/export/trajectories/stale.json', '{}')
-  const { exitCode, all } = await workspace.wirebench(['export', 'exported'])
+  const { exitCode, all } = await workspace.command(['export', 'exported'])
   expect(exitCode, all).toBe(0)
   expect(all).toContain('investigation')
 

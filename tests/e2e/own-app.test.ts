@@ -1,7 +1,6 @@
 import { once } from 'node:events'
 import { createServer } from 'node:http'
 import { expect } from 'vitest'
-import { FULL_CHROMIUM } from '../support/quick-chromium.ts'
 import { test } from '../support/workspace.ts'
 
 const CONFIG = `const app = process.env.APP_URL
@@ -44,10 +43,14 @@ test("a task on the user's own app has its hooks run, and every stack starts log
   workspace.write('wirebench.config.ts', CONFIG)
 
   const stacks = 'playwright,chrome-devtools,agent-browser'
-  const { exitCode, all } = await workspace.wirebench(
-    ['agentic', '--storage-state', 'login.json', '--stacks', stacks, '--strict'],
-    FULL_CHROMIUM,
-  )
+  const { exitCode, all } = await workspace.wirebench([
+    'agentic',
+    '--storage-state',
+    'login.json',
+    '--stacks',
+    stacks,
+    '--strict',
+  ])
   expect(exitCode, all).toBe(0)
   const { tasks, results } = workspace.json('output/agentic.json')
   expect(tasks).toMatchObject([{ shape: 'checked', prompt_text: expect.stringContaining('${DOOR_WORD}') }])

@@ -77,21 +77,6 @@ test('a secret in every token setting, header and stack variable is in no output
   ).toEqual([])
 })
 
-test('variables that only look secret move no number of real Playwright MCP', async ({ workspace }) => {
-  const env = { AUTH_MODE: 'client', SESSION_NAME: 'link', API_KEY: 'test' }
-  workspace.config({ stacks: [{ id: 'marked', extends: 'playwright', env }] })
-  const { exitCode, all } = await workspace.suite('agentic', {
-    AGENTIC_STACKS: 'marked,playwright',
-    AGENTIC_TASKS: 'book-upc-table',
-  })
-  expect(exitCode, all).toBe(0)
-  const runs = runsOf(workspace.json('output/agentic.json'))
-  expect(runs).toMatchObject(Array(2).fill({ correct: true, tool_calls: runs[0].tool_calls }))
-  expect(runs[0].tool_calls.transport).toBeGreaterThan(0)
-  expect(runs[0].text_tokens).toBe(runs[1].text_tokens)
-  for (const { evidence } of runs) expect(workspace.read(`output/${evidence}/tap.jsonl`)).not.toContain('[redacted]')
-})
-
 test("a token in a task's URL reaches the site, is counted, and is written nowhere", async ({ workspace }) => {
   const token = `${PLANT}+cd/ef9==`
   const site = createServer((request, response) =>

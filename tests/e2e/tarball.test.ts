@@ -1,31 +1,15 @@
-import { chmodSync, copyFileSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs'
-import { dirname, join } from 'node:path'
-import { execa } from 'execa'
-import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest'
+import { chmodSync, copyFileSync, readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { afterAll, beforeAll, expect, test } from 'vitest'
 import { allSettings } from '../../specs/settings.ts'
-import { startOrderApp } from '../compatibility/order-app.ts'
 import { ROOT, Workspace } from '../support/workspace.ts'
+import { COMMAND, installPackage, KIOSK, RELEASED_CONFIG } from './installed-package.ts'
 
 const workspace = new Workspace()
-const command = workspace.path('node_modules/wirebench/cli/wirebench.js')
-const KIOSK = join(import.meta.dirname, 'data/kiosk-server.mjs')
-const RELEASED_CONFIG = join(ROOT, 'tests/compatibility/configs/data/0.1.0.config.ts')
+const command = workspace.path(COMMAND)
 const wirebench = (args, env = {}) => workspace.run(command, args, env)
 
-// No registry can be reached here, so the tarball is unpacked beside links to its declared dependencies, and to no others.
-beforeAll(async () => {
-  await execa('npm', ['pack', '--pack-destination', workspace.root], { cwd: ROOT })
-  const tarball = readdirSync(workspace.root).find((name) => name.endsWith('.tgz'))
-  mkdirSync(workspace.path('node_modules/wirebench'), { recursive: true })
-  await execa('tar', ['-xzf', join(workspace.root, tarball), '--strip-components=1'], {
-    cwd: workspace.path('node_modules/wirebench'),
-  })
-  for (const name of Object.keys(workspace.json('node_modules/wirebench/package.json').dependencies)) {
-    mkdirSync(dirname(workspace.path(`node_modules/${name}`)), { recursive: true })
-    symlinkSync(join(ROOT, 'node_modules', name), workspace.path(`node_modules/${name}`))
-  }
-})
-
+beforeAll(() => installPackage(workspace))
 afterAll(() => workspace.remove())
 
 test('a form-level server goes from a client config to a result, by way of init --dialect and doctor', async () => {
@@ -60,32 +44,6 @@ test('a form-level server goes from a client config to a result, by way of init 
   expect((await workspace.run('grep', ['-rl', 'plum tart', 'output'])).all).toBe('')
   expect(workspace.exists('output/index.html')).toBe(true)
   expect(workspace.leftovers()).toEqual([])
-})
-
-test('a config that was written for 0.1.0 runs, with its dialect, hooks, playbook and settings', async () => {
-  const [user, app] = [new Workspace(), await startOrderApp()]
-  onTestFinished(() => {
-    app.close()
-    user.remove()
-  })
-  symlinkSync(workspace.path('node_modules'), user.path('node_modules'))
-  copyFileSync(RELEASED_CONFIG, user.path('wirebench.config.ts'))
-  copyFileSync(KIOSK, user.path('server.mjs'))
-
-  const { exitCode, all } = await user.run(command, ['agentic', '--strict'], { APP_URL: app.url })
-  expect(exitCode, all).toBe(0)
-  expect(app.visits).toEqual(['/lease', '/release', '/reset', '/lease', '/order', '/cancel', '/release', '/reason'])
-  expect(user.json('output/agentic.json')).toMatchObject({
-    harness: { run_config: { seed: 7, max_turns: 12 } },
-    stacks: [{ id: 'leased', dialect: 'kiosk' }],
-    tasks: [{ id: 'cancel-order', shape: 'checked' }],
-    results: [{ run_details: [{ outcome: 'correct', tool_calls: { transport: 4 } }] }],
-  })
-  expect(await user.run(command, ['bench', '--dry-run'], { APP_URL: app.url })).toMatchObject({
-    exitCode: 0,
-    all: expect.stringContaining('1 browser and 1 stack; 3 iterations'),
-  })
-  expect(user.leftovers()).toEqual([])
 })
 
 test("the package's types accept a right config, that of 0.1.0 and every setting, and refuse a wrong one", async () => {

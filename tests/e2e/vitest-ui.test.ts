@@ -27,6 +27,9 @@ test('a red cell tells its story in the UI, and rerunning it there publishes not
     await running
   })
   await expect.poll(() => output, PATIENTLY).toContain('Wrote ')
+  await expect
+    .poll(() => output, PATIENTLY)
+    .toMatch(/The agentic run is an investigation.*\n +whole_task_sets: Single tasks were picked by id/)
   const published = workspace.read('output/agentic.json')
 
   const browser = await chromium.launch({

@@ -3,13 +3,13 @@
 // FAILS names a tool that does its work and then reports an error.
 import { spawn } from 'node:child_process'
 import { existsSync, writeFileSync } from 'node:fs'
-import { get } from 'node:http'
 import { createInterface } from 'node:readline'
 import { text as textOf } from 'node:stream/consumers'
 import { setTimeout as sleep } from 'node:timers/promises'
-// The tests start this some hundred times. Plain JavaScript and linkedom's one-file build more than halve a start.
-import { parseHTML } from 'linkedom/worker'
+import { parse } from 'parse5'
 
+// The tests start this some hundred times, and an import of node:http would load all of fetch with it.
+const { get } = process.getBuiltinModule('node:http')
 const { FAULT, FAILS, ONLY_ON = '', DELAY_MS = '0', USER_AGENT = 'node' } = process.env
 const schema = (...names) => ({
   type: 'object',
@@ -80,7 +80,7 @@ if (FAULT && !faults[FAULT]) throw new Error(`There is no fault ${FAULT}`)
 async function open(address) {
   url = new URL(address, url || undefined).href
   links = []
-  page = lines(parseHTML(await load(url)).document.body, '').join('\n')
+  page = lines(parse(await load(url)), '').join('\n')
 }
 
 /** Loading `fetch` would cost as much as all the rest of a start. */
@@ -93,13 +93,17 @@ async function load(address) {
   return location ? load(new URL(location, address).href) : body
 }
 
-function lines(element, indent) {
-  return [...element.childNodes].flatMap((node) => {
-    const own = node.textContent.replaceAll(/\s+/g, ' ').trim()
-    if (node.nodeType === 3) return own ? [`${indent}- text: ${JSON.stringify(own)}`] : []
-    if (node.localName === 'img') return [`${indent}- img ${JSON.stringify(node.getAttribute('alt'))}`]
-    if (node.localName !== 'a') return node.localName === 'script' ? [] : lines(node, indent)
-    const href = node.getAttribute('href')
+const attribute = (node, wanted) => node.attrs.find(({ name }) => name === wanted)?.value ?? null
+const contentOf = (node) => node.value ?? (node.childNodes ?? []).map(contentOf).join('')
+
+function lines({ childNodes = [] }, indent) {
+  return childNodes.flatMap((node) => {
+    if (['head', 'script'].includes(node.nodeName)) return []
+    if (node.nodeName === 'img') return [`${indent}- img ${JSON.stringify(attribute(node, 'alt'))}`]
+    if (!['a', '#text'].includes(node.nodeName)) return lines(node, indent)
+    const own = contentOf(node).replaceAll(/\s+/g, ' ').trim()
+    if (node.nodeName === '#text') return own ? [`${indent}- text: ${JSON.stringify(own)}`] : []
+    const href = attribute(node, 'href')
     const head = `${indent}- link ${JSON.stringify(own)} [ref=e${links.push(href)}]:`
     return [head, `${indent}  - /url: ${href}`, ...(own ? [] : lines(node, `${indent}  `))]
   })

@@ -1,15 +1,24 @@
 // A form-level MCP server on a real Chromium: no element references, and tool names that no built-in dialect knows.
-import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js'
-import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js'
-import { chromium } from 'playwright'
-import { z } from 'zod'
+import { enableCompileCache } from 'node:module'
+import { fileURLToPath } from 'node:url'
+
+// The tests start this a dozen times.
+enableCompileCache(fileURLToPath(new URL('../.cache/compiled', import.meta.resolve('playwright'))))
+const { McpServer } = await import('@modelcontextprotocol/sdk/server/mcp.js')
+const { StdioServerTransport } = await import('@modelcontextprotocol/sdk/server/stdio.js')
+const { z } = await import('zod')
 
 const server = new McpServer({ name: 'kiosk', version: '3.1.0' })
 let started
 
+async function openPage() {
+  const { chromium } = await import('playwright')
+  return (await chromium.launch({ executablePath: process.env.CHROME_BIN })).newPage()
+}
+
 function tool(name, description, inputSchema, work) {
   server.registerTool(name, { description, inputSchema }, async (args) => {
-    started ??= chromium.launch({ executablePath: process.env.CHROME_BIN }).then((browser) => browser.newPage())
+    started ??= openPage()
     const page = await started
     const text = (await work(page, args)) ?? 'Done'
     await page.waitForLoadState()

@@ -135,22 +135,24 @@ test.for([
   expect(files['index.html']).toMatch(new RegExp(`fidelity.json is left out: [^<]*${reason}`))
 })
 
-test('a run of picked tasks is an investigation in the terminal, under plain Vitest too', async ({ workspace }) => {
+test('a run of picked tasks is an investigation in the terminal, and report draws its page again', async ({
+  workspace,
+}) => {
   configurePaper(workspace)
   const env = { AGENTIC_STACKS: 'paper', AGENTIC_TASKS: 'catalogue-last-page' }
-  const run = await workspace.vitest(['run', '--project', 'agentic'], env)
+  const run = await workspace.suite('agentic', env, { report: true })
   expect(run.exitCode, run.all).toBe(0)
   expect(run.all).toMatch(/The agentic run is an investigation.*\n +whole_task_sets: Single tasks were picked by id/)
 
   const page = workspace.read('output/index.html')
   workspace.write('output/index.html', 'stale')
-  const rebuilt = await workspace.wirebench(['report'])
+  const rebuilt = await workspace.command(['report'])
   expect(rebuilt).toMatchObject({ exitCode: 0, all: expect.stringContaining('is an investigation') })
   expect(workspace.read('output/index.html')).toBe(page)
 })
 
 test('report refuses a folder with no results, and writes nothing there', async ({ workspace }) => {
-  const { exitCode, all } = await workspace.wirebench(['report', 'nowhere'])
+  const { exitCode, all } = await workspace.command(['report', 'nowhere'])
   expect([exitCode, all]).toEqual([2, expect.stringMatching(/nowhere holds no results\. Run a suite first/)])
   expect(workspace.exists('nowhere')).toBe(false)
 })

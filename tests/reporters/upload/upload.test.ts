@@ -92,7 +92,7 @@ describe.skipIf(!rclone)('against a real S3 server', () => {
     const bucket = await s3.newBucket()
     outputOf(workspace, { 'fidelity.json': incomplete('fidelity.json'), 'benchmark.json': published('benchmark.json') })
 
-    const held = await workspace.wirebench(['publish'], bucket.env)
+    const held = await workspace.command(['publish'], bucket.env)
     expect(held.exitCode, held.all).toBe(1)
     expect(held.all).toContain('Not uploaded: fidelity.json is an investigation (complete). --force uploads it')
     expect(bucket.keys()).not.toContain('site/fidelity.json')

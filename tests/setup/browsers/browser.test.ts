@@ -7,7 +7,7 @@ import { ensureChromium, findOnPath, QUIET_FLAGS } from '../../../setup/process/
 import { selectBrowsers } from '../../../setup/config/browser-selection.ts'
 import { withBrowser } from '../../../setup/browsers/use.ts'
 import { withScope } from '../../../setup/process/scope.ts'
-import { FULL_CHROMIUM } from '../../support/quick-chromium.ts'
+import { USERS_CHROMIUM } from '../../support/quick-chromium.ts'
 import { test } from '../../support/workspace.ts'
 import { startOwlStandIn } from './owl-stand-in.ts'
 
@@ -24,10 +24,7 @@ const url = `${server.origin}/site/`
 const signal = new AbortController().signal
 
 async function install(workspace, id, env = {}) {
-  const [definition] = selectBrowsers(
-    await workspace.settings({ ...FULL_CHROMIUM, WIREBENCH_BROWSERS: id, ...env }),
-    [],
-  )
+  const [definition] = selectBrowsers(await workspace.settings({ WIREBENCH_BROWSERS: id, ...env }), [])
   return definition.install()
 }
 
@@ -76,7 +73,7 @@ test.for([
   ['firefox', 'firefox-esr'],
 ])('%s runs inside its scope', async ([id, command], { workspace, skip }) => {
   skip(!findOnPath(command), `${command} is not installed`)
-  expect(await exercise(await install(workspace, id))).toBeGreaterThan(2)
+  expect(await exercise(await install(workspace, id, USERS_CHROMIUM))).toBeGreaterThan(2)
 })
 
 test('an engine is started with the arguments of its documentation, and ends on close', async ({ workspace }) => {

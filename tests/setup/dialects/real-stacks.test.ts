@@ -57,7 +57,7 @@ test.for([
   ['chrome-devtools@1.6.0', CORE],
 ])('%s passes its sample of tasks', async ([id, sample], { workspace }) => {
   workspace.config({ stacks: [{ id: 'every-tool', extends: 'agent-browser', args: ['--tools', 'all'] }] })
-  const settings = await workspace.settings({ ...FULL_CHROMIUM, AGENTIC_STACKS: id })
+  const settings = await workspace.settings({ ...(sample !== CORE && FULL_CHROMIUM), AGENTIC_STACKS: id })
   const stack = await installStack(selectStacks(settings)[0], settings)
   const server = await startFixtureServer()
 

@@ -8,7 +8,7 @@ import { unredacted, withMeasuredFigures } from '../../../setup/evidence/redacte
 import { createRun } from '../../../setup/evidence/run-folder.ts'
 import { scoreSealed, withMovedFigures } from '../../../specs/run/redaction.ts'
 import { SCORING_VERSION } from '../../../setup/evidence/scoring-version.ts'
-import { countTokens } from '../../../setup/evidence/tokens.ts'
+import { cachedCounter } from '../../../setup/evidence/tokens.ts'
 import { Budget } from '../../../setup/witnesses/gateway/budget.ts'
 import { storedUsage } from '../../../setup/witnesses/gateway/spending.ts'
 import { addSecretsOf } from '../../../setup/stacks/launch.ts'
@@ -20,6 +20,7 @@ import { paperStack } from '../../support/stacks.ts'
 import { Workspace } from '../../support/workspace.ts'
 
 const workspace = new Workspace()
+const countTokens = cachedCounter(workspace.path('token-cache'), { writable: false })
 const SPOT = 'a-spot-for-a-secret'
 const OUR_WORDS = `client server stderr start exit text tools/call tools/list initialize jsonrpc result content request
   correct answer ANSWER scripted chat-loop paper assistant function browser_click link test Page stop 2025-11-25`.split(

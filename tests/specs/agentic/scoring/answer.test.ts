@@ -169,6 +169,13 @@ test('any reply gets an outcome, whatever is expected', async () => {
 
 // Quadratic work on these would take hours, so the test's own time limit is bound enough.
 describe('a huge reply is graded', () => {
+  /** As rules of one task, so that the reply is read once. */
+  function expectEachToFail(expectations, reply, ending) {
+    const { outcome, results } = grade(expectations.map(answer), { reply, events: [], stops: [], check: null })
+    expect(outcome).toMatch(ending)
+    expect(results.map(({ held }) => held)).toEqual(expectations.map(() => false))
+  }
+
   const units = [
     '1',
     'a',
@@ -195,13 +202,13 @@ describe('a huge reply is graded', () => {
   ]
   test.for(units)('a megabyte of %j', (unit) => {
     const reply = `ANSWER:\nx${unit.repeat(2 ** 20 / unit.length)}x`
-    for (const wanted of EXPECTATIONS) expect(graded(wanted, reply).outcome).toMatch(/wrong|blocked/)
+    expectEachToFail(EXPECTATIONS, reply, /wrong|blocked/)
   })
 
   test.for(['The page lists 12 books, and none is new.\n', '1,', '1', '“'])('10 MB of %j', (unit) => {
     const flood = unit.repeat(10 ** 7 / Buffer.byteLength(unit))
     expect(graded({ integer: 77 }, `${flood}\nANSWER: 77`).outcome).toBe('correct')
-    for (const wanted of EXPECTATIONS.slice(0, 4)) expect(graded(wanted, flood).outcome).toBe('wrong')
+    expectEachToFail(EXPECTATIONS.slice(0, 4), flood, /^wrong$/)
   })
 })
 
