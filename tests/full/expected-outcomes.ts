@@ -1,5 +1,5 @@
 import { each, hangs, lacksTool, misdoes, notLearned, stuck } from './failure-kinds.ts'
-import { HIDDEN_UPLOAD, INVALID_PARAMS, NO_SHADOW_SELECTOR, UNMARKED_SHADOW } from './shared-causes.ts'
+import { HIDDEN_UPLOAD, INVALID_PARAMS, NO_SHADOW_SELECTOR, UNMARKED_SHADOW } from './recurring-causes.ts'
 
 /** Each stack of `--stacks all` that needs no account, and the tasks that its playbook fails. Every other task is correct. */
 export const FAILURES = {

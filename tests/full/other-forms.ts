@@ -1,6 +1,6 @@
 import { FAILURES } from './expected-outcomes.ts'
 import { asIn, blocked, ours, stuck } from './failure-kinds.ts'
-import { NO_FILE } from './shared-causes.ts'
+import { NO_FILE } from './recurring-causes.ts'
 
 const PLAYWRIGHT = asIn(FAILURES.playwright, ['shadow-closed-button'])
 const AGENT_BROWSER = asIn(FAILURES['agent-browser'], ['form-input-types', 'iframe-cross-origin'])

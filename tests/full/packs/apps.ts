@@ -1,5 +1,5 @@
 import { lacksTool } from '../failure-kinds.ts'
-import { CANNOT_DRAG } from '../shared-causes.ts'
+import { CANNOT_DRAG } from '../recurring-causes.ts'
 
 export const FAILURES = {
   playwright: {},

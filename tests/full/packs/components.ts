@@ -1,5 +1,5 @@
 import { lacksTool, stuck } from '../failure-kinds.ts'
-import { CANNOT_DRAG, INDENTS_AGAIN, KEEPS_OLD_TEXT, NO_REFERENCE, NOTHING_MOVES } from '../shared-causes.ts'
+import { CANNOT_DRAG, INDENTS_AGAIN, KEEPS_OLD_TEXT, NO_REFERENCE, NOTHING_MOVES } from '../recurring-causes.ts'
 
 const DROPS_WHERE_IT_BEGAN = stuck('Its drag reports success, and the card is dropped in the column where it began')
 const CLIPPED_INPUT = stuck('It shows the clipped input of a styled control, and times out on it')

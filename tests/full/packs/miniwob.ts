@@ -1,11 +1,8 @@
-import { leavesUndone, ours, stuck } from '../failure-kinds.ts'
-import { CANNOT_DRAG, NO_REFERENCE } from '../shared-causes.ts'
+import { stuck } from '../failure-kinds.ts'
+import { CANNOT_DRAG, NO_REFERENCE } from '../recurring-causes.ts'
 
 const MERGED = stuck('Its snapshot joins the thing to click with the text beside it, under one reference')
 const NO_ICONS = stuck('Its snapshot leaves out icons that a style sheet draws')
-export const MISPLACED = ours(
-  leavesUndone('Our playbook drags once from centre to centre, and this grid needs the pointer to hunt for the place'),
-)
 
 export const FAILURES = {
   playwright: {
@@ -13,17 +10,15 @@ export const FAILURES = {
     'miniwob-click-link': MERGED,
     'miniwob-click-tab-2': MERGED,
     'miniwob-click-tab-2-hard': MERGED,
-    'miniwob-drag-items-grid': MISPLACED,
     'miniwob-order-food': MERGED,
     'miniwob-social-media': NO_ICONS,
     'miniwob-social-media-all': NO_ICONS,
     'miniwob-social-media-some': NO_ICONS,
   },
-  'chrome-devtools': { 'miniwob-drag-items-grid': MISPLACED },
+  'chrome-devtools': {},
   'agent-browser': {
     'miniwob-drag-box': CANNOT_DRAG,
     'miniwob-drag-items': CANNOT_DRAG,
-    'miniwob-drag-items-grid': CANNOT_DRAG,
     'miniwob-drag-sort-numbers': CANNOT_DRAG,
     'miniwob-email-inbox-forward': NO_REFERENCE,
     'miniwob-email-inbox-reply': NO_REFERENCE,

@@ -1,5 +1,5 @@
 import { each, leavesUndone, ours, stuck } from '../../failure-kinds.ts'
-import { NO_FILE, NO_SYNTHETIC_TEXT, NOTHING_TO_DRAG, PASSING_ID } from '../../shared-causes.ts'
+import { NO_FILE, NO_SYNTHETIC_TEXT, NOTHING_TO_DRAG } from '../../recurring-causes.ts'
 
 const AGENT_BROWSER = { 'node-red-drag-node': NOTHING_TO_DRAG }
 
@@ -9,7 +9,6 @@ export const FAILURES = {
   'playwright-code': {},
   'chrome-devtools-code': {
     ...each(['node-red-import-flow', 'swagger-upload-body', 'tiddlywiki-import-some'], NO_FILE),
-    ...each(['swagger-replace-customer', 'swagger-staging-server'], ours(stuck(PASSING_ID))),
     'node-red-template-text': ours(leavesUndone(NO_SYNTHETIC_TEXT)),
     'tiddlywiki-drag-agenda': ours(
       leavesUndone("Our script's drag does not know that a link can be dragged, and nothing moves"),

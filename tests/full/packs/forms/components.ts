@@ -1,5 +1,5 @@
 import { asIn, misdoes, ours, stuck } from '../../failure-kinds.ts'
-import { NO_FILE, NO_SYNTHETIC_TEXT, NOTHING_TO_DRAG } from '../../shared-causes.ts'
+import { NO_FILE, NO_SYNTHETIC_TEXT, NOTHING_TO_DRAG } from '../../recurring-causes.ts'
 import { FAILURES as PLAIN } from '../components.ts'
 
 const AGENT_BROWSER = {

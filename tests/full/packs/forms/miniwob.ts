@@ -1,13 +1,10 @@
 import { each, leavesUndone, ours, stuck } from '../../failure-kinds.ts'
-import { NOTHING_TO_DRAG } from '../../shared-causes.ts'
-import { FAILURES as PLAIN, MISPLACED } from '../miniwob.ts'
+import { NOTHING_TO_DRAG } from '../../recurring-causes.ts'
+import { FAILURES as PLAIN } from '../miniwob.ts'
 
 const AGENT_BROWSER = {
   ...PLAIN['agent-browser'],
-  ...each(
-    ['miniwob-drag-box', 'miniwob-drag-items', 'miniwob-drag-items-grid', 'miniwob-drag-sort-numbers'],
-    NOTHING_TO_DRAG,
-  ),
+  ...each(['miniwob-drag-box', 'miniwob-drag-items', 'miniwob-drag-sort-numbers'], NOTHING_TO_DRAG),
 }
 
 export const FAILURES = {
@@ -28,7 +25,6 @@ export const FAILURES = {
       ['miniwob-social-media', 'miniwob-social-media-all', 'miniwob-social-media-some'],
       ours(stuck('Our code reads only the snapshot, which leaves out icons that a style sheet draws')),
     ),
-    'miniwob-drag-items-grid': MISPLACED,
   },
   'chrome-devtools-code': {
     ...each(
@@ -38,7 +34,6 @@ export const FAILURES = {
     'miniwob-click-scroll-list': ours(
       leavesUndone("Our script's synthetic clicks and keys choose nothing in a native list"),
     ),
-    'miniwob-drag-items-grid': MISPLACED,
   },
   'agent-browser-all': AGENT_BROWSER,
 }

@@ -1,14 +1,8 @@
 import { each, lacksTool, notLearned, ours, stuck } from '../../failure-kinds.ts'
-import { HIDDEN_UPLOAD, NO_SHORTCUTS, PASSING_ID } from '../../shared-causes.ts'
+import { HIDDEN_UPLOAD, NO_SHORTCUTS } from '../../recurring-causes.ts'
 
 const DRAGS = ['node-red-drag-node', 'tiddlywiki-drag-agenda']
 const UPLOADS = ['node-red-import-flow', 'swagger-upload-body', 'tiddlywiki-import-some']
-const THROUGH_MARKUP = {
-  ...each(['swagger-replace-customer', 'swagger-staging-server'], notLearned(PASSING_ID)),
-  'node-red-flow-variable': notLearned(
-    'Markup shows each tab of the editor twice, and our playbook clicks the wrong one',
-  ),
-}
 
 export const FAILURES = {
   puppeteer: {
@@ -47,24 +41,20 @@ export const FAILURES = {
     'tiddlywiki-append-line': lacksTool('act in a frame'),
   },
   executeautomation: {
-    ...THROUGH_MARKUP,
     'node-red-import-flow': HIDDEN_UPLOAD,
     'tiddlywiki-delete-duplicate': lacksTool('answer a dialog'),
   },
   selenium: {
-    ...THROUGH_MARKUP,
     ...each(DRAGS, lacksTool('drag')),
     ...each(['node-red-bypass-node', 'node-red-template-text', 'tiddlywiki-append-line'], NO_SHORTCUTS),
   },
   vibium: {
-    ...THROUGH_MARKUP,
     ...each(
       ['tiddlywiki-append-line', 'tiddlywiki-new-note'],
       notLearned("It does not show the editor's frame, and we cannot rule out a fault in our reading"),
     ),
   },
   lightpanda: {
-    ...THROUGH_MARKUP,
     ...each(DRAGS, lacksTool('drag')),
     ...each(UPLOADS, lacksTool('upload')),
     'node-red-template-text': ours(

@@ -8,7 +8,7 @@ import {
   NO_SHORTCUTS,
   NOTHING_MOVES,
   UNMARKED_SHADOW,
-} from '../../shared-causes.ts'
+} from '../../recurring-causes.ts'
 
 const DRAGS = [
   'dnd-kit-board',

@@ -1,8 +1,7 @@
 import { each, lacksTool, leavesUndone, notLearned } from '../../failure-kinds.ts'
-import { NO_SHORTCUTS } from '../../shared-causes.ts'
-import { MISPLACED } from '../miniwob.ts'
+import { NO_SHORTCUTS } from '../../recurring-causes.ts'
 
-const DRAGS = ['miniwob-drag-box', 'miniwob-drag-items', 'miniwob-drag-items-grid', 'miniwob-drag-sort-numbers']
+const DRAGS = ['miniwob-drag-box', 'miniwob-drag-items', 'miniwob-drag-sort-numbers']
 const PASTES = ['miniwob-copy-paste', 'miniwob-copy-paste-2']
 const UNSEEN_VALUE = notLearned('We read the page as markup, which does not show what a field holds now')
 const THROUGH_MARKUP = {
@@ -27,13 +26,13 @@ export const FAILURES = {
     'miniwob-scroll-text-2': lacksTool('scroll or press a key'),
     'miniwob-find-greatest': notLearned('We aim at a number that has no size, and not at the card around it'),
   },
-  executeautomation: { ...THROUGH_MARKUP, ...each(PASTES, UNSEEN_VALUE), 'miniwob-drag-items-grid': MISPLACED },
+  executeautomation: { ...THROUGH_MARKUP, ...each(PASTES, UNSEEN_VALUE) },
   selenium: {
     ...THROUGH_MARKUP,
     ...each(DRAGS, lacksTool('drag')),
     ...each([...PASTES, 'miniwob-click-scroll-list'], NO_SHORTCUTS),
   },
-  vibium: { ...THROUGH_MARKUP, ...each(PASTES, UNSEEN_VALUE), 'miniwob-drag-items-grid': MISPLACED },
+  vibium: { ...THROUGH_MARKUP, ...each(PASTES, UNSEEN_VALUE) },
   lightpanda: {
     ...THROUGH_MARKUP,
     ...each(DRAGS, lacksTool('drag')),

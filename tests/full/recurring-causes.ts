@@ -19,6 +19,5 @@ export const INVALID_PARAMS = notLearned(
   'Its fill answers "InvalidParams" on an editable area, which may mean a bad call of ours',
 )
 
-// These end in more than one way.
-export const PASSING_ID = 'Our selector uses an id that the page replaces when it draws the form again'
+// This ends in more than one way.
 export const NO_SYNTHETIC_TEXT = "Our script's synthetic keys write nothing in this editor"
