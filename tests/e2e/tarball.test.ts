@@ -2,6 +2,7 @@ import { chmodSync, copyFileSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { afterAll, beforeAll, expect, test } from 'vitest'
 import { allSettings } from '../../specs/settings.ts'
+import { brokenLinks } from '../docs/broken-links.ts'
 import { ROOT, Workspace } from '../support/workspace.ts'
 import { COMMAND, installPackage, KIOSK, RELEASED_CONFIG } from './installed-package.ts'
 
@@ -11,6 +12,10 @@ const wirebench = (args, env = {}) => workspace.run(command, args, env)
 
 beforeAll(() => installPackage(workspace))
 afterAll(() => workspace.remove())
+
+test('every link in the installed manual leads somewhere', () => {
+  expect(brokenLinks(workspace.path('node_modules/wirebench'))).toEqual([])
+})
 
 test('a form-level server goes from a client config to a result, by way of init --dialect and doctor', async () => {
   copyFileSync(KIOSK, workspace.path('server.mjs'))
