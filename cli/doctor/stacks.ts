@@ -80,7 +80,7 @@ async function* examineDialect(
 ): AsyncGenerator<Finding> {
   const dialect = dialectOf(probe, settings)
   if (!dialect) return
-  const { working, broken, missing, breaches } = await tryVerbs(
+  const { working, broken, missing, limited, breaches } = await tryVerbs(
     await installStack(definition, settings),
     { dialect, byFullPath: needsFullPath(probe) },
     server,
@@ -89,6 +89,7 @@ async function* examineDialect(
   const subject = probe.id
   yield { status: 'ok', subject, text: `dialect ${dialect.id}: ${['open', ...working].join(', ')}` }
   if (missing.length > 0) yield { status: 'note', subject, text: `optional verbs that it lacks: ${missing.join(', ')}` }
+  for (const { verb, problem } of limited) yield { status: 'note', subject, text: `${verb} fell short: ${problem}` }
   if (breaches?.length === 0) yield { status: 'ok', subject, text: 'its nodes keep the node contract' }
   // The server may not show these things at all, and a dialect that lacks them still runs.
   for (const { problem, fix } of breaches ?? [])

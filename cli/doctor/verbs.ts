@@ -21,6 +21,8 @@ export interface VerbResults {
   working: string[]
   broken: { verb: string; problem: string; fix: string }[]
   missing: string[]
+  /** The dialect has these, but not all that their trial needs: a `fill` may type and yet choose no option. */
+  limited: { verb: string; problem: string }[]
   /** Of the node contract. Unset if the page could not be read at all. */
   breaches?: Breach[]
 }
@@ -32,7 +34,7 @@ export async function tryVerbs(
   server: FixtureServer,
   settings: Settings,
 ): Promise<VerbResults> {
-  const results: VerbResults = { working: [], broken: [], missing: [] }
+  const results: VerbResults = { working: [], broken: [], missing: [], limited: [] }
   const heard = serve(server.mount(SITE_ID))
   const queue = [...trials]
   const deadline = (): AbortSignal => deadlineIn(settings.probeTimeout)
@@ -56,7 +58,7 @@ export async function tryVerbs(
         results.working.push(verb)
       } catch (error) {
         if (error instanceof Unsupported) {
-          results.missing.push(verb)
+          results.limited.push({ verb, problem: error.message })
           // It may have left a dialog open.
           if (verb !== 'answerDialog') continue
         } else results.broken.push({ verb, problem: messageOf(error), fix })
