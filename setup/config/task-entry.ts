@@ -45,7 +45,8 @@ export const taskEntrySchema = z
       void issues.push({ code: 'custom', input: value, path: [field], message })
     // A misspelt field would otherwise be told twice.
     if (issues.length > 0) return
-    if (!expect && !check) refuse('expect', 'is missing: expected expect, check or both')
+    if (!expect && !check)
+      refuse('expect', 'is missing, so nothing says what success is. Give the task an expect, a check or both')
     if (!url && (playbook ?? steps))
       refuse('url', `expected a url, at which the ${steps ? 'steps start' : 'playbook starts'}`)
     if (steps && playbook) refuse('steps', 'expected steps or a playbook, and not both')

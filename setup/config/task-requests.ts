@@ -12,9 +12,15 @@ interface Answer {
   said: string
 }
 
+function loginHint(status: number): string {
+  return status === 401 || status === 403
+    ? '. Give a current login with --storage-state, or the request its headers'
+    : ''
+}
+
 export async function sendReset(entry: RequestEntry, login: SavedLogin | undefined): Promise<void> {
   const { status, said } = await send({ method: 'POST', ...entry }, login)
-  if (status >= 300) throw new Error(`${said}, so nothing was reset`)
+  if (status >= 300) throw new Error(`${said}, so nothing was reset${loginHint(status)}`)
 }
 
 /** True, or what was wrong. It throws if the response says nothing of the task, which is then nobody's failure. */
@@ -23,7 +29,7 @@ export async function sendCheck(entry: CheckEntry, login: SavedLogin | undefined
   const { status, text, said } = await send(entry, login)
   const isExpected = entry.status === undefined ? status < 300 : status === Number(entry.status)
   if (!isExpected && status >= 300 && status !== 404 && status !== 410)
-    throw new Error(`${said}, so nothing was checked`)
+    throw new Error(`${said}, so nothing was checked${loginHint(status)}`)
   if (!isExpected) return `${said}, and not ${entry.status ?? 200}`
 
   const data = parseJson(text)

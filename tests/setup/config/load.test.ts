@@ -78,7 +78,7 @@ test.for([
   ['export default { settings: { run: 3 } }', /settings names "run", which is unknown\. Choose from: .*runs/],
   ['export default { settings: { runs: 0 } }', /settings\.runs in the config file is 0/],
   ["export default { stacks: [{ id: 'a' }] }", /expected one of command, package, url, cli and extends\n.*stacks\[0\]/],
-  ["export default { tasks: [{ id: 'a', prompt: 'p' }] }", /expected expect, check or both/],
+  ["export default { tasks: [{ id: 'a', prompt: 'p' }] }", /an expect, a check or both/],
   ['export const stacks = []', /has no default export/],
   ['export default {', /could not be loaded/],
 ])('the config "%s" is refused', async ([source, message], { workspace }) => {

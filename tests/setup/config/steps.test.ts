@@ -96,7 +96,7 @@ test.for([
   [withSteps('open: localhost:3000'), /steps: has the address "localhost:3000"/],
   [withSteps('fill: { A: "${UNSET}" }'), /steps needs the variable UNSET/],
   ['expect: { text: a }\nsteps: [click: A]', /:5: steps: read nothing/],
-  ['steps: [click: A]', /:1: expect: is missing: expected expect, check or both/],
+  ['steps: [click: A]', /:1: expect: is missing, .* an expect, a check or both/],
   ['check: { url: /c }', /:4: check: expected what the response must be/],
   ['check: { url: /c, contains: a, stauts: 200 }', /:4: check: has "stauts"/],
   ['check: { url: /c, json: {} }', /:4: check\.json: expected the fields/],
@@ -140,7 +140,7 @@ test.for([
   ['url: o, lacks: PAID', 'answered 200 with "PAID"'],
   ['url: 404, lacks: error', 'answered 404, and not 200'],
   ['url: o, status: 404', 'answered 200, and not 404'],
-  ['url: 401, lacks: error', /^Error.*answered 401, so nothing was checked/],
+  ['url: 401, lacks: error', /^Error.*answered 401, so nothing was checked.*--storage-state/],
   ['url: page, json: { id: 17 }', /^Error.*with no JSON/],
 ])('the check { %s } gives %s', async ([fields, verdict], { workspace }) => {
   const { check } = await load(workspace, `check: { ${fields} }`, { url: await startApp(serveOrder) })
