@@ -15,6 +15,8 @@ import { ownFailures } from './own-failures.ts'
 import { COMPARED, type Compared, shownQuantities } from './pairing.ts'
 import { playerTitle, stackTitle } from './rows.ts'
 import type { AgenticDocument } from './schema.ts'
+import { playersOf } from './section/players.ts'
+import { peakMemory } from './section/tables.ts'
 import { unsureRuns } from './unsure.ts'
 
 const WIDTH = 100
@@ -104,8 +106,19 @@ function warningsOf({ summary, results, tasks }: AgenticDocument): string[] {
   return warnings.map((warning) => paint('yellow', warning.replaceAll('. ', '.\n')))
 }
 
+/** The report's figure, which only a run with --footprint has. */
+function memoryOf(document: AgenticDocument): Columns[string] {
+  const reported = playersOf(document).flatMap(({ arms }) => arms)
+  return (arm) => {
+    const own = reported.find((other) => playerTitle(other) === playerTitle(arm) && other.stack === stackTitle(arm))
+    const figure = own && peakMemory(own)
+    return figure?.value == null ? null : `${figure.text} ${figure.note}`
+  }
+}
+
 /** As few tables as fit: correctness, then cost, then what only a model has. */
-function armTables(arms: Arm[], { stacks }: AgenticDocument): string {
+function armTables(arms: Arm[], document: AgenticDocument): string {
+  const { stacks } = document
   const probeOf = (arm: Arm): AgenticDocument['stacks'][number] | undefined => stacks.find(({ id }) => id === arm.stack)
   const k = Math.min(...arms.map(({ pass_k }) => pass_k.length))
   const correctness: Columns = {
@@ -125,6 +138,7 @@ function armTables(arms: Arm[], { stacks }: AgenticDocument): string {
     Calls: (arm) => count(arm.tool_calls_median_correct_runs, 1),
     Time: (arm) => duration(arm.duration_ms_median_correct_runs),
   }
+  const footprint: Columns = { 'Peak memory': memoryOf(document) }
   const modelSide: Columns = {
     'Model in': ({ scripted, client_prompt_tokens_median_correct_runs: tokens }) => (scripted ? null : count(tokens)),
     'Model out': ({ scripted, client_output_tokens_median_correct_runs: tokens }) => (scripted ? null : count(tokens)),
@@ -142,7 +156,7 @@ function armTables(arms: Arm[], { stacks }: AgenticDocument): string {
     return table(['Stack', ...shown.map(([title]) => title)], rows)
   }
   const tables: Columns[] = [correctness]
-  for (const group of [cost, modelSide]) {
+  for (const group of [cost, footprint, modelSide]) {
     const joined = { ...tables.at(-1), ...group }
     if (fitsAcross(tableOf(joined)) || tableOf(group) === tableOf({})) tables[tables.length - 1] = joined
     else tables.push(group)

@@ -94,7 +94,7 @@ function standings({ title, scripted, unseen, ownBrowser, arms, costs }: Player)
   }
 }
 
-function peakMemory({ runs }: ArmResults): Figure {
+export function peakMemory({ runs }: ArmResults): Figure {
   const usages = runs.flatMap(({ correct, footprint }) => (correct && footprint) || [])
   const peaks = spreadOf(usages.map(({ peak_memory_bytes }) => peak_memory_bytes))
   return amount(peaks?.median, 'bytes', usages[0]?.basis.toUpperCase())
