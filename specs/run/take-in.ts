@@ -9,6 +9,7 @@ import { SUITES } from '../suites.ts'
 import { replaySuite } from './replay.ts'
 
 export interface TakenIn {
+  /** Runs with a new entry. One that earlier rules scored gets two entries, of which one is drawn. */
   added: number
   /** What could not be taken in, and why. */
   problems: string[]
@@ -21,6 +22,7 @@ export interface TakenIn {
 export async function takeIn(folders: string[], outputDir: string): Promise<TakenIn> {
   for (const folder of folders) refuseEmpty(folder)
   const taken: TakenIn = { added: 0, problems: [] }
+  const addedRuns = new Set<string>()
   const known = new Map<string, number>()
   const note = ({ entry: { harness } }: Stored): void => {
     known.set(harness.run_id, Math.max(harness.scoring_version, known.get(harness.run_id) ?? 0))
@@ -31,7 +33,7 @@ export async function takeIn(folders: string[], outputDir: string): Promise<Take
     })
     if (!made) return
     note(made)
-    if (addEntry(outputDir, made)) taken.added++
+    if (addEntry(outputDir, made)) taken.added = addedRuns.add(made.entry.harness.run_id).size
   }
 
   for (const folder of folders) {

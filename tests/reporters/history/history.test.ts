@@ -278,7 +278,7 @@ describe('entries', () => {
     const files = () => readdirSync(workspace.path('old'), { recursive: true })
     const before = files()
     const take = () => takeIn([workspace.path('old')], workspace.path('output'))
-    expect(await take()).toEqual({ added: 10, problems: [] })
+    expect(await take()).toEqual({ added: 5, problems: [] })
     expect(await take()).toEqual({ added: 0, problems: [] })
     expect(files()).toEqual(before)
     const { entries, leaderboards } = await draw()
