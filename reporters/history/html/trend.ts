@@ -64,20 +64,23 @@ ${changes.length > 0 ? html`<tr class="changes"><td colspan="${own.measures.leng
 
 function chart(title: string, points: Point[], show: (value: number) => string): Markup {
   const values = points.flatMap(({ value }) => value ?? [])
-  const [first, last] = [values[0], values.at(-1)]
-  if (first === undefined || last === undefined) return html``
+  if (values.length === 0) return html``
   const [low, high] = [Math.min(...values), Math.max(...values)]
   const span = Math.max(high - low, high * LEAST_SPAN) || 1
   const strokes = points.flatMap(({ value, joined }, index) => {
     if (value === null) return []
     const [x, y] = [index / (points.length - 1), 0.5 - (value - (low + high) / 2) / span]
     return {
+      value,
       at: `${(x * 100).toFixed(2)} ${(y * 100).toFixed(2)}`,
       joined: joined && points[index - 1]?.value != null,
     }
   })
   const line = strokes.map(({ at, joined }) => (joined ? `L${at}` : `M${at}h0`)).join('')
   const dots = strokes.length > MOST_DOTS ? '' : strokes.map(({ at }) => `M${at}h0`).join('')
-  return html`<figure><figcaption>${title} <b>${show(first)} → ${show(last)}</b></figcaption>
+  // Figures on two sides of a break are of different tasks, so an arrow between them would show a false change.
+  const unbroken = strokes.slice(strokes.findLastIndex(({ joined }) => !joined))
+  const ends = unbroken.filter((_, index) => index === 0 || index === unbroken.length - 1)
+  return html`<figure><figcaption>${title} <b>${ends.map(({ value }) => show(value)).join(' → ')}</b></figcaption>
 <svg viewBox="0 0 100 100" preserveAspectRatio="none" aria-hidden="true"><path d="${line}"/><path class="dots" d="${dots}"/></svg></figure>`
 }

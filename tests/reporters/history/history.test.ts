@@ -112,6 +112,18 @@ describe('trends', () => {
     expect(step).toMatchObject({ shared, whole: false, broke: [], not_joined: [expect.stringMatching(reason)] })
   })
 
+  test("a chart's arrow never spans releases that ran other tasks", async ({ run, draw, workspace }) => {
+    const caption = async () => {
+      await draw()
+      return /<figcaption>Correct <b>(.*?)</.exec(workspace.read('output/history.html'))[1]
+    }
+    await run('a', '1.0', { tasks: 2 })
+    await run('a', '2.0', { fieldsOf: failing(6) })
+    expect(await caption()).toBe('50%')
+    await run('a', '3.0', { fieldsOf: failing(3) })
+    expect(await caption()).toBe('50% → 75%')
+  })
+
   test('time never joins across machines', async ({ run, draw, compare }) => {
     await run('a', '1.0')
     await run('b', '1.0')
