@@ -36,7 +36,7 @@ export function refuseChanges({ plan }: RunFolder, config: Draft['config'], shar
   if (changes.length === 0) return
   throw new UsageError(
     `Run ${plan.run_id} cannot be resumed, because its config has changed:\n${listed(changes)}\n` +
-      'Put the settings back, or leave out --resume to measure afresh.',
+      'Give the flags and settings that the run had, or leave out --resume to measure afresh.',
   )
 }
 
