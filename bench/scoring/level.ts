@@ -25,6 +25,12 @@ export function scoreLevel(cell: CellOf<'level'>, samples: Samples<'level'>, pri
   const known = { kind: cell.unit, id: cell.arm, sessions: cell.sessions }
   if ('skipped' in samples) return { ...known, skipped: samples.skipped, ...NOT_MEASURED }
 
+  // A gap in the dialect that we learned says nothing of the stack's throughput.
+  const gap = samples.sessions
+    .flatMap(({ tasks }) => tasks.flatMap(({ task }) => task?.facts.stops ?? []))
+    .find(({ reason }) => reason === 'not_learned')
+  if (gap) return { ...known, skipped: `the learned dialect fell short: ${gap.detail}`, ...NOT_MEASURED }
+
   const results = samples.sessions.flatMap(resultsOf)
   const done = results.filter(({ error }) => error === null)
   const valuesOf = (phase: string): number[] => done.flatMap(({ ms }) => ms[phase] ?? [])

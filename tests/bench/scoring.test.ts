@@ -85,6 +85,19 @@ test('a task that the site never saw has failed, however right its answer', () =
 })
 
 test.for([
+  [
+    'harness_error',
+    'not_learned',
+    { skipped: expect.stringContaining('no select'), failed: null, tasks_per_second: null },
+  ],
+  ['gave_up', 'playbook_stuck', { skipped: null, failed: 1, tasks_per_second: 0 }],
+])('a level is left out only for a gap in our learning: %s, %s', ([outcome, reason, expected]) => {
+  const facts = { reply: null, events: [], stops: [{ outcome, reason, detail: 'no select' }], check: null }
+  const stopped = { ...attempt({ task: 1 }), task: { rules: quote.world(1, 1).rules, facts } }
+  expect(scoreLevel(cell, level([session(stopped)]), prices)).toMatchObject(expected)
+})
+
+test.for([
   ['without prices', cell, 'pss', null],
   ['from summed RSS', cell, 'rss', prices],
   ['for a remote arm', { ...cell, remote: true }, 'pss', prices],
