@@ -6,7 +6,7 @@ import { outputArgument, outputFolder } from '../output-argument.ts'
 export function register(program: Command): void {
   program
     .command('verify')
-    .description('Derive every published file again from the evidence, and name what differs')
+    .description('Derive the results and the report again from the evidence, and name what differs')
     .addArgument(outputArgument())
     .action(async (output?: string) => {
       onInterrupt()
