@@ -1,58 +1,17 @@
-import { pathToFileURL } from 'node:url'
-import { chromium } from 'playwright'
-import { afterAll, beforeAll, expect, onTestFinished } from 'vitest'
-import { SUITES } from '../../specs/suites.ts'
+import { expect } from 'vitest'
 import { agenticSchema } from '../../reporters/agentic/schema.ts'
 import { benchmarkSchema } from '../../reporters/bench/schema.ts'
 import { detectionSchema } from '../../reporters/detection/schema.ts'
 import { fidelitySchema } from '../../reporters/fidelity/schema.ts'
 import { pageOf } from '../../reporters/report/html/page.ts'
-import { writeReport } from '../../reporters/report/write.ts'
-import { ensureChromium, QUIET_FLAGS } from '../../setup/process/chromium.ts'
-import { Scope } from '../../setup/process/scope.ts'
 import { cellsOn, publishCells } from '../reporters/agentic/made-up.ts'
-import { everySuite, measuredOnce, outputOf } from '../reporters/report/outputs.ts'
-import { SHELL } from '../support/quick-chromium.ts'
+import { everySuite, measuredOnce } from '../reporters/report/outputs.ts'
 import { test } from '../support/workspace.ts'
+import { brightness, overflow, reportOpener, scrollers } from './report-in-browser.ts'
 
 const agentic = measuredOnce()
-let browser
-let scope
+const open = reportOpener()
 
-beforeAll(async () => {
-  scope = new Scope()
-  const executablePath = await ensureChromium({ chromeBin: SHELL ?? process.env.CHROME_BIN, cwd: process.cwd() })
-  browser = await chromium.launch({ executablePath, args: QUIET_FLAGS, env: scope.env() })
-})
-
-afterAll(async () => {
-  await browser.close()
-  await scope.close()
-})
-
-/** Opens a copy of index.html that has no other file beside it. `trouble` gathers its requests and errors. */
-async function open(workspace, files, options = {}) {
-  await writeReport(SUITES, outputOf(workspace, files))
-  expect(workspace.json('output/publish-readiness.json').left_out).toEqual([])
-  const url = pathToFileURL(workspace.write('alone/index.html', workspace.read('output/index.html'))).href
-  const page = await browser.newPage(options)
-  onTestFinished(() => page.close())
-  const trouble = []
-  page.on(
-    'request',
-    (request) => request.url() !== url && !request.url().startsWith('data:') && trouble.push(request.url()),
-  )
-  page.on('console', (message) => trouble.push(message.text()))
-  page.on('pageerror', (error) => trouble.push(error.message))
-  await page.goto(url)
-  return { page, trouble }
-}
-
-const overflow = (page) => page.evaluate(() => document.documentElement.scrollWidth - innerWidth)
-const scrollers = (page) =>
-  page
-    .locator('.scroll')
-    .evaluateAll((all) => all.flatMap((own) => (own.scrollWidth > own.clientWidth ? own.ariaLabel : [])))
 const focused = (page) => page.evaluate(() => document.activeElement.ariaLabel)
 const PHONE = { viewport: { width: 360, height: 740 } }
 
@@ -161,12 +120,11 @@ test.for([
 
 test('it fits a phone, follows the dark theme, and can be switched', async ({ workspace }) => {
   const { page } = await open(workspace, everySuite(agentic()), { ...PHONE, colorScheme: 'dark' })
-  const brightness = () => page.evaluate(() => Number(/\d+/.exec(getComputedStyle(document.body).backgroundColor)))
   expect(await overflow(page)).toBe(0)
   expect(await scrollers(page)).toEqual([])
-  expect(await brightness()).toBeLessThan(50)
+  expect(await brightness(page)).toBeLessThan(50)
   await page.getByRole('button', { name: 'Switch between light and dark' }).click()
-  expect(await brightness()).toBeGreaterThan(200)
+  expect(await brightness(page)).toBeGreaterThan(200)
 })
 
 const HOSTILE = `"'></template></pre></svg></script><img class=planted src=planted.png>[link](planted.html)|\n# $&${'W'.repeat(90)}`
