@@ -9,7 +9,7 @@ import type { Player } from './players.ts'
 /** A paired comparison, seen from one of its two stacks. */
 interface Duel {
   rival: string
-  change: Pick<Change, 'scale' | 'estimate' | 'interval' | 'n'>
+  change: Pick<Change, 'scale' | 'estimate' | 'interval' | 'no_interval' | 'n'>
   /** Above 0 if the stack did better. */
   edge: number
   result: 'won' | 'lost' | 'open'
@@ -40,7 +40,8 @@ export function leadIn(player: Player, quantity: Compared, title: string): Lead 
     .map(({ stack }) => stack)
     .filter((stack) => stack !== leader.stack && !leader.duels.some(({ rival }) => rival === stack))
   const { change, rival, edge } = closest
-  const tasks = plural(change.n, 'task')
+  const isTooFew = open.length > 0 && change.no_interval === 'too_few'
+  const tasks = plural(change.n, 'task') + (isTooFew ? ', which is too few to tell' : '')
   const level = unbeaten.filter(({ stack }) => open.some((duel) => duel.rival === stack))
   return {
     ...heading,

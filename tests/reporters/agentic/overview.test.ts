@@ -75,3 +75,11 @@ test('a tie is a tie, without the stacks that are behind, and what was not paire
   ])
   expect(leads[0].text).toBe('a is level with b over 12 tasks.')
 })
+
+test('a wide gap that is no lead for want of tasks says so', () => {
+  const { leads } = overviewOf([...cellsOn('a', 2, () => ({})), ...cellsOn('b', 2, () => ({ outcome: 'wrong' }))])
+  expect(leads[0]).toMatchObject({
+    certainty: 'unclear',
+    text: 'a is +100 pts against b, over 2 tasks, which is too few to tell.',
+  })
+})
