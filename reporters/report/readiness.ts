@@ -60,13 +60,15 @@ function gatesOf({ runs, harnessErrors, skipped, gates = [] }: SuiteSection): Om
   const unknown = runs.flatMap(({ versions }) =>
     Object.keys(versions).length > 0 ? Object.keys(versions).filter((name) => !versions[name]) : 'anything',
   )
+  const isComplete = runs.every(({ complete }) => complete)
   return [
-    gate('complete', !runs.every(({ complete }) => complete) && recorded, recorded),
+    gate('complete', !isComplete && recorded, recorded),
     ...gates,
     gate(
       'no_harness_error',
       harnessErrors.length > 0 && `The harness failed in ${some(harnessErrors)}.`,
-      'The harness failed in no cell.',
+      // A cell whose measuring threw has no record.
+      `The harness failed in no cell${isComplete || isOfFirstScoring(runs) ? '' : ' that has a record'}.`,
     ),
     gate(
       'no_configured_arm_skipped',

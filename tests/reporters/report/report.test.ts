@@ -82,6 +82,13 @@ describe('each gate fails alone', () => {
   })
 })
 
+test('an incomplete run does not vouch for the cells that have no record', async ({ workspace }) => {
+  const document = publishable()
+  document.harness.complete = false
+  const built = await reportFiles(SUITES, outputOf(workspace, { 'agentic.json': document }))
+  expect(built['summary.md']).toContain('The harness failed in no cell that has a record.')
+})
+
 test.for([
   [0.11, 6, ['low_noise']],
   [0.1, 6, []],
