@@ -1,4 +1,5 @@
 import type { Settings } from '../../setup/config/load.ts'
+import { collectGarbage } from '../../setup/base/collect-garbage.ts'
 import { messageOf } from '../../setup/base/usage-error.ts'
 import { SUITES } from '../suites.ts'
 import type { SuiteResult } from './publish.ts'
@@ -15,6 +16,7 @@ export async function followUp(result: SuiteResult, settings: Settings | undefin
   const { publishTo, suite } = result.context
   if (!publishTo || result.published.length === 0) return
   try {
+    await collectGarbage()
     const { writeReport } = await import('../../reporters/report/write.ts')
     result.afterword.push(await writeReport(SUITES, publishTo, suite))
   } catch (error) {
@@ -22,6 +24,7 @@ export async function followUp(result: SuiteResult, settings: Settings | undefin
     return
   }
   try {
+    await collectGarbage()
     await record(publishTo, suite)
   } catch (error) {
     result.invalid.push(

@@ -1,4 +1,5 @@
 import { join } from 'node:path'
+import { collectGarbage } from '../../setup/base/collect-garbage.ts'
 import { messageOf } from '../../setup/base/usage-error.ts'
 import { writeAllAtomically } from '../../setup/evidence/atomic-write.ts'
 import { ownBlocks, readRun } from '../../setup/evidence/run-folder.ts'
@@ -44,6 +45,7 @@ export async function publishSuite(suite: Suite, context: RunContext, outcomes: 
   const result = { ...publication, invalid, context, published: [], afterword: [] }
   const { publishTo } = context
   if (!publishTo) return result
+  await collectGarbage()
   try {
     writeAllAtomically(
       Object.fromEntries(Object.entries(files).map(([path, content]) => [join(publishTo, path), serialise(content)])),
