@@ -8,7 +8,7 @@ test('a config that was written for 0.1.0 runs, with its dialect, hooks, playboo
   workspace: user,
 }) => {
   const app = await startOrderApp()
-  onTestFinished(() => void app.close())
+  onTestFinished(() => app.close())
   await installPackage(user)
   const command = user.path(COMMAND)
   copyFileSync(RELEASED_CONFIG, user.path('wirebench.config.ts'))
