@@ -91,6 +91,9 @@ export async function profileFor({ chromium, dir, cdp, storageState }: Omit<Laun
       await page.goto(origin)
       await page.evaluate((pairs) => pairs.forEach(({ name, value }) => localStorage.setItem(name, value)), items)
     }
+    // A Chromium that closes may end before it has written its cookies. It writes them all before it answers a deletion.
+    const session = await browser.newCDPSession(page)
+    await session.send('Storage.clearDataForOrigin', { origin: 'http://nowhere.invalid', storageTypes: 'cookies' })
   } finally {
     await browser.close()
   }
