@@ -1,10 +1,6 @@
-import { existsSync, readFileSync, statSync } from 'node:fs'
-import { createRequire, getCompileCacheDir } from 'node:module'
-import { extname, join, sep } from 'node:path'
-import { sha256 } from '../base/hash.ts'
+import { createRequire } from 'node:module'
 import { isJson } from '../base/loose-json.ts'
-import { sourceRoot } from '../process/own-files.ts'
-import { writeAtomically } from './atomic-write.ts'
+import { readSource, type Source } from './sources.ts'
 
 /** A node of an ESTree, with only what running it depends on. */
 export interface Syntax {
@@ -18,38 +14,14 @@ const WITHOUT_EFFECT = new Set(
 )
 const WRAPPER = /^(ParenthesizedExpression|TS(As|Satisfies|NonNull|Instantiation)Expression|TSTypeAssertion)$/
 
-/** Only these are kept on disk, as a user's own code may hold a secret. */
-const OWN_FOLDERS = ['fixtures', 'setup', 'specs'].map((folder) => join(sourceRoot, folder) + sep)
-
 const require = createRequire(import.meta.url)
-const PARSER = sha256(
-  readFileSync(import.meta.filename, 'utf8') + readFileSync(require.resolve('vite/package.json'), 'utf8'),
-)
-
-const parsed = new Map<string, Syntax[]>()
+const parsed = new WeakMap<Source, Syntax[]>()
 
 /** A file's statements, the same whatever its comments, layout and types, and so the same once it is compiled. */
 export function statementsOf(file: string): Syntax[] {
-  const { mtimeNs, size } = statSync(file, { bigint: true })
-  const key = `${file} ${mtimeNs} ${size}`
-  const known = parsed.get(key)
-  if (known) return known
-  const text = readFileSync(file, 'utf8').replaceAll('\r\n', '\n')
-  const cache = OWN_FOLDERS.some((folder) => file.startsWith(folder)) ? getCompileCacheDir() : undefined
-  const statements = cache ? parseOnce(file, text, cache) : parse(file, text)
-  parsed.set(key, statements)
-  return statements
-}
-
-function parseOnce(file: string, text: string, cache: string): Syntax[] {
-  const kept = join(cache, 'syntax', sha256(PARSER + extname(file) + text))
-  if (existsSync(kept)) return JSON.parse(readFileSync(kept, 'utf8')) as Syntax[]
-  const statements = parse(file, text)
-  try {
-    writeAtomically(kept, JSON.stringify(statements))
-  } catch {
-    // Losing the cache costs only time.
-  }
+  const source = readSource(file)
+  const statements = parsed.get(source) ?? parse(file, source.text)
+  parsed.set(source, statements)
   return statements
 }
 

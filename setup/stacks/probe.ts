@@ -203,7 +203,7 @@ async function ask(
               launch,
               dialect: dialect?.id ?? null,
               dialect_source: dialect ? sourceOf(dialect, settings) : null,
-              dialect_code_sha256: dialect ? await hashDialect(dialect, settings) : null,
+              dialect_code_sha256: dialect ? hashDialect(dialect, settings) : null,
               dialect_origin: dialect ? originOf(dialect, settings) : null,
               dialect_assisted: dialect?.isAssisted ?? false,
               protocol_revision: client.revision,

@@ -3,9 +3,9 @@ import { canonicalPrompt } from '../../fixtures/tasks/prompt.ts'
 import type { Settings } from '../../setup/config/load.ts'
 import { OWN_SET } from '../../setup/config/own-tasks.ts'
 import type { AgenticPlan } from './plan-schema.ts'
-import { exportsOf, hashCode, hashHook } from '../../setup/evidence/code-hash.ts'
+import { hashHook } from '../../setup/evidence/code-hash.ts'
+import { hashOwnModules } from '../../setup/evidence/own-hashes.ts'
 import { sha256 } from '../../setup/base/hash.ts'
-import { ownModule } from '../../setup/process/own-files.ts'
 import type { Posed } from './pose.ts'
 
 /** These file a task or prove it, and change nothing that a stack meets. */
@@ -24,9 +24,8 @@ export function hashesOf(
         written[hook] ? JSON.stringify(written[hook]) : entry[hook] && hashHook(configFile, entry, hook)
       return hooks.map(hashOf).join()
     }
-    const definition = exportsOf(ownModule(`fixtures/tasks/${task.set}/${task.id}`), 'default')
     const keys = hooks.includes('playbook') ? LABELS : [...LABELS, 'playbook']
-    return hashCode(definition, { keys, names: ['defineTask'] })
+    return hashOwnModules([`fixtures/tasks/${task.set}/${task.id}`], { only: 'default', keys, names: ['defineTask'] })
   }
   const assets = (task.assets ?? []).map((path) => readFileSync(path, 'utf8'))
   const asked = [canonicalPrompt(question), question.files, truthOf(1), codeOf(['reset', 'check']), ...assets]

@@ -1,11 +1,10 @@
 import { plural } from '../../reporters/terminal.ts'
 import { browserVersion, ensureChromium } from '../../setup/process/chromium.ts'
 import { VIEWPORT } from '../../setup/base/limits.ts'
-import { exportsOf, hashCode } from '../../setup/evidence/code-hash.ts'
+import { hashOwnModules } from '../../setup/evidence/own-hashes.ts'
 import { type FidelityPlan, exerciseCell, REFERENCE } from './plan-schema.ts'
 import { sha256 } from '../../setup/base/hash.ts'
 import { pins } from '../run/pins.ts'
-import { ownModule } from '../../setup/process/own-files.ts'
 import { type Probe, skipUnreached, stackIdentity, whyNoDialect } from '../../setup/stacks/probe.ts'
 import { probeStacks } from '../../setup/config/planned-stacks.ts'
 import type { PlanSuite } from '../run/suite.ts'
@@ -23,7 +22,7 @@ export const plan: PlanSuite<FidelityPlan> = async (settings) => {
   const forms = (settings.practiceForms ?? settings.live) ? await planForms(settings.live) : undefined
   const exercises = [...exercisesOf(seed), ...(forms?.probes ?? [])]
   const blocks = running.map(({ id }) => exercises.map((exercise) => exerciseCell(id, exercise)))
-  const script = ['act', 'read'].flatMap((name) => exportsOf(ownModule(`specs/fidelity/${name}`)))
+  const script = hashOwnModules(['specs/fidelity/act', 'specs/fidelity/read'])
   return {
     details: {
       seed,
@@ -42,7 +41,7 @@ export const plan: PlanSuite<FidelityPlan> = async (settings) => {
       result_limits: RESULT_LIMITS,
       stacks: running.map(stackIdentity),
       probes_sha256: sha256(JSON.stringify(exercises)),
-      ...pins('fidelity', { stacks: running, isPlayed: true, scripts: { probes: hashCode(script) } }, settings),
+      ...pins('fidelity', { stacks: running, isPlayed: true, scripts: { probes: script } }, settings),
     },
     announcement: [
       ...stacks.filter(({ skipped }) => skipped).map(({ id, reason }) => `Skipping ${id}: ${reason}.`),
