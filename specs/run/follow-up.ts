@@ -16,7 +16,7 @@ export async function followUp(result: SuiteResult, settings: Settings | undefin
   const { publishTo, suite } = result.context
   if (!publishTo || result.published.length === 0) return
   try {
-    await collectGarbage()
+    await collectGarbage(result.cellCount)
     const { writeReport } = await import('../../reporters/report/write.ts')
     result.afterword.push(await writeReport(SUITES, publishTo, suite))
   } catch (error) {
@@ -24,7 +24,7 @@ export async function followUp(result: SuiteResult, settings: Settings | undefin
     return
   }
   try {
-    await collectGarbage()
+    await collectGarbage(result.cellCount)
     await record(publishTo, suite)
   } catch (error) {
     result.invalid.push(

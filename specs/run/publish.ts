@@ -11,6 +11,7 @@ import { paint, plain } from '../../reporters/terminal.ts'
 
 export interface SuiteResult extends Omit<Publication, 'files'> {
   context: RunContext
+  cellCount: number
   /** The paths that were written, within `context.publishTo`. */
   published: string[]
   /** What became of the report and the upload, for the terminal. */
@@ -42,10 +43,10 @@ export async function publishSuite(suite: Suite, context: RunContext, outcomes: 
     ...shortfall(cells, inOrder, { context, filtered: run.plan.scratch || (context.replay && !context.publishTo) }),
     ...publication.invalid,
   ]
-  const result = { ...publication, invalid, context, published: [], afterword: [] }
+  const result = { ...publication, invalid, context, cellCount: cells.length, published: [], afterword: [] }
   const { publishTo } = context
   if (!publishTo) return result
-  await collectGarbage()
+  await collectGarbage(cells.length)
   try {
     writeAllAtomically(
       Object.fromEntries(Object.entries(files).map(([path, content]) => [join(publishTo, path), serialise(content)])),
