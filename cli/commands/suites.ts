@@ -1,5 +1,6 @@
 import type { Command } from 'commander'
 import type { Settings } from '../../setup/config/load.ts'
+import { buildTokenizerAside } from '../../setup/evidence/tokenizer.ts'
 import { onInterrupt } from '../../setup/process/interrupts.ts'
 import type { SuiteResult } from '../../specs/run/publish.ts'
 import type { Suite } from '../../specs/run/suite.ts'
@@ -45,12 +46,22 @@ async function runSuites(suites: Suite[], settings: Settings): Promise<void> {
 }
 
 async function runSuite(suite: Suite, settings: Settings): Promise<SuiteResult> {
-  if (!settings.replay) return (await import('../../specs/run/measure-suite.ts')).measureSuite(suite, settings)
+  if (!settings.replay) return measure(suite, settings)
   const { republish } = await import('../../specs/run/replay.ts')
   const { lockOutput } = await import('../../setup/evidence/output-lock.ts')
   onInterrupt()
   const unlock = lockOutput(settings.outputDir)
   return republish(suite, settings.outputDir, settings.replay, settings).finally(unlock)
+}
+
+async function measure(suite: Suite, settings: Settings): Promise<SuiteResult> {
+  // The tokenizer is built while the rest loads, and is ready before anything is timed.
+  const [, { measureSuite }] = await Promise.all([
+    buildTokenizerAside(),
+    import('../../specs/run/measure-suite.ts'),
+    suite.planner(),
+  ])
+  return measureSuite(suite, settings)
 }
 
 async function planOnly(suites: Suite[], settings: Settings): Promise<void> {

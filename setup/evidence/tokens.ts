@@ -1,7 +1,6 @@
 import { hash } from 'node:crypto'
 import { appendFileSync, existsSync, readFileSync } from 'node:fs'
-import { createRequire } from 'node:module'
-import type { Tiktoken } from 'tiktoken'
+import { tokensIn } from './tokenizer.ts'
 
 export const TOKENIZER = 'tiktoken/cl100k_base'
 
@@ -18,15 +17,10 @@ export interface TokenCount {
 
 export type CountTokens = (text: string) => TokenCount
 
-let encoder: Tiktoken | undefined
-
 export function countTokens(text: string): TokenCount {
-  encoder ??= (createRequire(import.meta.url)('tiktoken') as typeof import('tiktoken')).get_encoding('cl100k_base')
   const pieces = cutLongRuns(text)
   let tokens = 0
-  // `encode` would throw on a page that contains "<|endoftext|>".
-  for (const [piece, alike] of Map.groupBy(pieces, (own) => own))
-    tokens += encoder.encode_ordinary(piece).length * alike.length
+  for (const [piece, alike] of Map.groupBy(pieces, (own) => own)) tokens += tokensIn(piece) * alike.length
   return { tokens, approximate: pieces.length > 1 }
 }
 
