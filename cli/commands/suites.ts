@@ -9,23 +9,16 @@ import { EXIT } from '../exit-codes.ts'
 import { addSettingFlags } from '../flags.ts'
 import { settingsFor } from '../idle-flags.ts'
 
-const LINGER_MS = 500
-
 export function register(program: Command): void {
   const add = (name: string, about: string, suites: Suite[]): void => {
     const command = addSettingFlags(program.command(name).description(about))
     command.action(async () => {
-      try {
-        const settings = await settingsFor(command)
-        const { isAsked } = await import('../../specs/run/asked.ts')
-        await runSuites(
-          suites.filter((suite) => suites.length === 1 || isAsked(suite, settings)),
-          settings,
-        )
-      } finally {
-        // A hook of the user's may have left something open, such as a pool of connections.
-        setTimeout(() => process.stdout.write('', () => process.exit()), LINGER_MS).unref()
-      }
+      const settings = await settingsFor(command)
+      const { isAsked } = await import('../../specs/run/asked.ts')
+      await runSuites(
+        suites.filter((suite) => suites.length === 1 || isAsked(suite, settings)),
+        settings,
+      )
     })
   }
   for (const suite of SUITES) add(suite.id, suite.about, [suite])
