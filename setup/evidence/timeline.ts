@@ -1,7 +1,5 @@
 import { z } from 'zod'
 
-export const SAMPLE_INTERVAL_MS = 100
-
 export const memoryBasisSchema = z
   .enum(['pss', 'rss'])
   .describe(

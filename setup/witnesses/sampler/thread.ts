@@ -1,11 +1,13 @@
 // The sampler's own thread. A request with a mark is answered when its sample is taken, and one without gets the timeline.
 import { parentPort, workerData } from 'node:worker_threads'
-import { SAMPLE_INTERVAL_MS, type Timeline } from '../../evidence/timeline.ts'
+import type { Timeline } from '../../evidence/timeline.ts'
 import { now, roundMs } from '../../base/clock.ts'
 import { MEMORY_BASIS, type ProcessEntry } from '../../process/process-table.ts'
 import { CpuLedger } from './cpu-ledger.ts'
 import type { SamplerJob, SamplerReply, SamplerRequest } from './sampler.ts'
 import { Tree } from './tree.ts'
+
+const SAMPLE_INTERVAL_MS = 100
 
 /** Reading PSS walks every page table. Held to this share of one core, it takes little from what it watches. */
 const MEMORY_DUTY = 0.1
