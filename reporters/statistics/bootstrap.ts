@@ -6,6 +6,7 @@ import { criticalT } from './student.ts'
 const RESAMPLES = 2000
 
 let draws = Buffer.alloc(0)
+let lastPicks = new Uint32Array(0)
 
 /**
  * A percentile bootstrap of the mean. The same values give the same interval, in any order. Percentiles alone are too
@@ -14,19 +15,27 @@ let draws = Buffer.alloc(0)
 export function bootstrapMean(values: number[]): Interval {
   const sorted = values.toSorted((a, b) => a - b)
   const { length } = sorted
-  const bytes = seededBytes(RESAMPLES * length * 4)
-  const means = new Float64Array(RESAMPLES).map((_, resample) => {
+  const picks = picksAmong(length)
+  const means = new Float64Array(RESAMPLES)
+  for (let resample = 0, pick = 0; resample < RESAMPLES; resample++) {
     let total = 0
-    for (let index = 0; index < length; index++)
-      total += sorted[bytes.readUInt32LE((resample * length + index) * 4) % length] ?? 0
-    return total / length
-  })
-  const ordered = [...means.sort()]
+    for (let index = 0; index < length; index++) total += sorted[picks[pick++] ?? 0] ?? 0
+    means[resample] = total / length
+  }
+  const ordered = Array.from(means.sort())
 
   const centre = mean(sorted)
   const widening = (criticalT(ALPHA, length - 1) / Z_95) * Math.sqrt(length / (length - 1))
   const end = (share: number): number => centre + (quantileSorted(ordered, share) - centre) * widening
   return { low: end(ALPHA / 2), high: end(1 - ALPHA / 2) }
+}
+
+/** Which value each place of each resample takes. Intervals come in runs of one size, so the last answer is kept. */
+function picksAmong(length: number): Uint32Array {
+  if (lastPicks.length === RESAMPLES * length) return lastPicks
+  const bytes = seededBytes(RESAMPLES * length * 4)
+  lastPicks = new Uint32Array(RESAMPLES * length).map((_, pick) => bytes.readUInt32LE(pick * 4) % length)
+  return lastPicks
 }
 
 // A longer SHAKE output begins with the shorter one, so what was asked for earlier changes nothing.
