@@ -63,6 +63,7 @@ export function vitestConfig(invocation: Invocation): ViteUserConfig {
       maxWorkers: 4,
       // Importing the tree anew for each file would take a quarter of the time.
       isolate: false,
+      execArgv: ['--min-semi-space-size=64', '--max-semi-space-size=64'],
       testTimeout: 400_000,
       hookTimeout: 400_000,
     },

@@ -67,11 +67,11 @@ test('vitest bench measures, --concurrency replaces one part, and verify derives
     owl: [{ sessions: 1, avg_create_ms: expect.any(Number), avg_navigate_ms: expect.any(Number) }],
   })
 
-  const headful = await workspace.wirebench(['--concurrency', '--headful'], { DISPLAY: ':none' })
+  const headful = await workspace.command(['--concurrency', '--headful'], { DISPLAY: ':none' })
   expect([headful.exitCode, headful.all]).toEqual([2, expect.stringContaining('never mixed')])
 
   const flags = ['--concurrency', '--browsers', 'playwright', '--levels', '1000000']
-  const again = await workspace.wirebench(flags, SMALL)
+  const again = await workspace.command(flags, SMALL)
   expect(again.exitCode, again.all).toBe(0)
   const second = benchmarkSchema.parse(workspace.json('output/benchmark.json'))
   expect({ ...second, concurrency, generated_at: first.generated_at }).toEqual(first)

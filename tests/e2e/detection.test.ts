@@ -25,7 +25,7 @@ test('the local page measures browsers, OS profiles and a stack with no dialect'
   workspace.config({ stacks: [{ id: 'foreign', command: process.execPath, args, env }] })
 
   const browsers = 'playwright,playwright-stealth,puppeteer-stealth,owl'
-  const { exitCode, all } = await workspace.wirebench(
+  const { exitCode, all } = await workspace.command(
     ['detection', '--browsers', browsers, '--stacks', 'foreign'],
     owl.env,
   )

@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process'
 import { globSync, truncateSync } from 'node:fs'
 import { join } from 'node:path'
-import { expect } from 'vitest'
+import { expect, vi } from 'vitest'
 import { paperStack, runsOf } from '../support/stacks.ts'
 import { ROOT, test } from '../support/workspace.ts'
 
@@ -26,7 +26,7 @@ async function startAndHang(workspace) {
   workspace.config({ stacks: [paperStack('paper', { FAULT: 'hold', ONLY_ON: 'restricted-figure/results' })] })
   workspace.write('hold', '')
   const running = workspace.wirebench(['agentic'], env)
-  await expect.poll(() => workspace.exists('holding'), PATIENTLY).toBe(true)
+  await vi.waitUntil(() => workspace.exists('holding'), PATIENTLY)
   return { running, release: () => workspace.remove('hold') }
 }
 
@@ -34,7 +34,7 @@ test('Ctrl-C keeps what is finished, leaves nothing running, and --resume comple
   workspace,
 }) => {
   const { running, release } = await startAndHang(workspace)
-  const second = await workspace.wirebench(['agentic'], env)
+  const second = await workspace.command(['agentic'], env)
   expect([second.exitCode, second.all]).toEqual([2, expect.stringContaining(`Another run (process ${running.pid}`)])
 
   running.kill('SIGINT')
@@ -45,7 +45,7 @@ test('Ctrl-C keeps what is finished, leaves nothing running, and --resume comple
   const kept = seals(workspace).map((path) => workspace.read(path))
   release()
 
-  const changed = await workspace.wirebench(['agentic', '--resume', '--seed=2'], env)
+  const changed = await workspace.command(['agentic', '--resume', '--seed=2'], env)
   expect([changed.exitCode, changed.all]).toEqual([2, expect.stringContaining('seed was 1, and is now 2')])
 
   const resumed = await resume(workspace)
@@ -85,7 +85,7 @@ test('a run that is stopped while it plans, seals or publishes resumes to the sa
   let kept = []
   for (const [index, [signal, hasCome]] of moments.entries()) {
     const running = workspace.wirebench(['agentic', ...(index > 0 ? ['--resume'] : [])], env)
-    await expect.poll(hasCome, { ...PATIENTLY, interval: 2 }).toBe(true)
+    await vi.waitUntil(hasCome, { ...PATIENTLY, interval: 10 })
     running.kill(signal)
     const stopped = await running
     expect(stopped.signal ?? stopped.exitCode, stopped.all).toBe(signal === 'SIGINT' ? 130 : signal)
@@ -98,7 +98,7 @@ test('a run that is stopped while it plans, seals or publishes resumes to the sa
   }
 
   workspace.write('output/agentic.json.4711.partial', '{"half')
-  const resumed = await workspace.wirebench(['agentic', '--resume'], env)
+  const resumed = await workspace.command(['agentic', '--resume'], env)
   expect([resumed.exitCode, resumed.all]).toEqual([0, expect.stringContaining('holds 4 of 4 cells')])
   expect(verdicts(workspace)).toEqual(UNBROKEN)
   expect(seals(workspace)).toHaveLength(4)

@@ -4,6 +4,7 @@ import { fidelitySchema } from '../../reporters/fidelity/schema.ts'
 import { selectBrowsers } from '../../setup/config/browser-selection.ts'
 import { installPackage, mainBin } from '../../setup/process/npm-package.ts'
 import { withScope } from '../../setup/process/scope.ts'
+import { shareServer } from '../specs/fidelity/shared-server.ts'
 import { QUICK_CHROMIUM } from '../support/quick-chromium.ts'
 import { ROOT, test } from '../support/workspace.ts'
 
@@ -12,15 +13,18 @@ test('every probe fires on a faulty stack, and the stored run publishes the same
   const server = mainBin(await installPackage(settings.playwrightMcpSpec, settings))
   const browser = await selectBrowsers(settings, [QUICK_CHROMIUM])[0].install()
   const { exitCode, all } = await withScope(async (scope) => {
-    // One browser behind every start of the server is the fault that the isolation probe is to find.
+    // One server and browser behind every start of the stack is the fault that the isolation probe is to find.
     const { url } = await browser.serveCdp(scope)
-    const args = [join(ROOT, 'tests/specs/fidelity/faulty-stack.ts'), process.execPath, server, '--cdp-endpoint', url]
-    // Each probe starts the server anew.
-    const env = { NODE_COMPILE_CACHE: workspace.env.NODE_COMPILE_CACHE }
-    workspace.config({
-      stacks: [{ id: 'faulty', command: process.execPath, args: [...args, '--output-dir', workspace.tmp], env }],
-    })
-    return workspace.suite('fidelity', { AGENTIC_STACKS: 'faulty' })
+    const shared = await shareServer(scope, process.execPath, [
+      server,
+      '--cdp-endpoint',
+      url,
+      '--output-dir',
+      workspace.tmp,
+    ])
+    const args = [join(ROOT, 'tests/specs/fidelity/faulty-stack.ts'), String(shared.address().port)]
+    workspace.config({ stacks: [{ id: 'faulty', command: process.execPath, args }] })
+    return workspace.suite('fidelity', { AGENTIC_STACKS: 'faulty' }).finally(() => shared.close())
   })
   expect(exitCode, all).toBe(0)
   expect(all).toMatch(/select +false claim \(effect elsewhere\)/)

@@ -38,7 +38,7 @@ beforeAll(async () => {
     ],
   })
   const [whole, ...shards] = await Promise.all([
-    workspace.wirebench(['agentic', '--output', 'whole', '--jobs', '2']),
+    workspace.suite('agentic', { OUTPUT_DIR: 'whole', WIREBENCH_JOBS: '2' }, { report: true }),
     workspace.suite('agentic', { OUTPUT_DIR: 'one', WIREBENCH_SHARD: '1/2' }),
     workspace.wirebench(['agentic', '--output', 'two', '--shard', '2/2'], ANOTHER_MACHINE),
   ])

@@ -43,7 +43,7 @@ test("a task on the user's own app has its hooks run, and every stack starts log
   workspace.write('wirebench.config.ts', CONFIG)
 
   const stacks = 'playwright,chrome-devtools,agent-browser'
-  const { exitCode, all } = await workspace.wirebench([
+  const { exitCode, all } = await workspace.command([
     'agentic',
     '--storage-state',
     'login.json',

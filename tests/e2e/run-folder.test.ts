@@ -8,7 +8,7 @@ const withoutDate = (document) => ({ ...document, generated_at: null })
 
 test('a filtered or empty run publishes nothing, and a replay needs only the moved folder', async ({ workspace }) => {
   workspace.config({ stacks: [paperStack()] })
-  const first = await workspace.wirebench(['--agentic'], env)
+  const first = await workspace.command(['--agentic'], env)
   expect(first.exitCode, 'a failed cell is data').toBe(0)
   const published = workspace.read('output/agentic.json')
 
@@ -25,7 +25,7 @@ test('a filtered or empty run publishes nothing, and a replay needs only the mov
   renameSync(workspace.path('output'), workspace.path('moved'))
   for (const name of ['wirebench.config.ts', 'moved/agentic.json']) rmSync(workspace.path(name))
   const noBrowser = { CHROME_BIN: '/no/browser' }
-  expect((await workspace.wirebench(['agentic', '--replay=latest', '--output=moved'], noBrowser)).exitCode).toBe(0)
+  expect((await workspace.command(['agentic', '--replay=latest', '--output=moved'], noBrowser)).exitCode).toBe(0)
   expect(withoutDate(workspace.json('moved/agentic.json'))).toEqual(withoutDate(JSON.parse(published)))
 
   rmSync(workspace.path(`moved/${runsOf(JSON.parse(published))[0].evidence}`), { recursive: true })
@@ -44,14 +44,14 @@ test.for([
   [[], { OWL_BROWSER_URL: 'owl:8080' }, /OWL_BROWSER_URL.*"owl:8080".*http:\/\//],
   [['--resume'], {}, /holds no agentic run/],
 ])('%j %j stops with one message before anything starts', async ([args, variables, message], { workspace }) => {
-  const { exitCode, all } = await workspace.wirebench(['agentic', ...args], variables)
+  const { exitCode, all } = await workspace.command(['agentic', ...args], variables)
   expect([exitCode, all.split('\n')]).toEqual([2, [expect.stringMatching(message)]])
   expect(workspace.exists('output')).toBe(false)
 })
 
 test('a dry run of all suites gives each plan, and writes nothing', async ({ workspace }) => {
   workspace.config({ stacks: [paperStack()] })
-  const { exitCode, all } = await workspace.wirebench(['all', '--dry-run', '--browsers=playwright'], env)
+  const { exitCode, all } = await workspace.command(['all', '--dry-run', '--browsers=playwright'], env)
   expect(exitCode, all).toBe(0)
   expect(all.match(/^\w+:$|^Plan/gm)).toEqual(
     ['agentic:', 'fidelity:', 'bench:', 'detection:', 'engines:'].flatMap((suite) => [suite, 'Plan']),

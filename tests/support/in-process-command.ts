@@ -1,8 +1,9 @@
 import { format } from 'node:util'
 import { runCommand } from '../../cli/program.ts'
+import { ownTmp } from './in-process.ts'
 
 /**
- * Runs a command that works on finished folders in this process, and gives its `exitCode` and all that it printed. It
+ * Runs a command in this process, and gives its `exitCode` and all that it printed. It
  * borrows the process's folder, variables and console, so only one may run at a time.
  */
 export async function commandInProcess(args, cwd, env) {
@@ -12,7 +13,7 @@ export async function commandInProcess(args, cwd, env) {
   process.env = env
   process.chdir(cwd)
   try {
-    await runCommand(args)
+    await ownTmp.run(env.TMPDIR, () => runCommand(args))
     return { exitCode: process.exitCode ?? 0, all: lines.join('\n') }
   } finally {
     process.chdir(before.cwd)

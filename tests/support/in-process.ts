@@ -13,7 +13,7 @@ import { SUITES } from '../../specs/suites.ts'
 import { COMPILE_CACHE } from './user-folder.ts'
 
 // A run gets its own temporary folder, as a command does from TMPDIR, so that what it leaves behind can be found.
-const ownTmp = new AsyncLocalStorage()
+export const ownTmp = new AsyncLocalStorage()
 const { tmpdir } = os
 os.tmpdir = () => ownTmp.getStore() ?? tmpdir()
 syncBuiltinESMExports()

@@ -1,12 +1,9 @@
 // A stand-in stack for tests of the harness: Playwright MCP's tool names over plain HTTP, with no browser, so a cell takes
 // a fraction of a second. It can follow links and read pages. FAULT makes it misbehave when it is asked for a snapshot.
 // FAILS names a tool that does its work and then reports an error.
-import { spawn } from 'node:child_process'
 import { existsSync, writeFileSync } from 'node:fs'
 import { createInterface } from 'node:readline'
-import { text as textOf } from 'node:stream/consumers'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { parse } from 'parse5'
 
 // The tests start this some hundred times, and an import of node:http would load all of fetch with it.
 const { get } = process.getBuiltinModule('node:http')
@@ -39,7 +36,8 @@ const faults = {
     writeFileSync('holding', '')
     while (existsSync('hold')) await sleep(50)
   },
-  stubborn() {
+  async stubborn() {
+    const { spawn } = await import('node:child_process')
     for (const signal of ['SIGTERM', 'SIGINT']) process.on(signal, () => {})
     spawn(process.execPath, ['-e', "process.on('SIGTERM', () => {}); setInterval(() => {}, 1000)"], {
       detached: true,
@@ -80,7 +78,7 @@ if (FAULT && !faults[FAULT]) throw new Error(`There is no fault ${FAULT}`)
 async function open(address) {
   url = new URL(address, url || undefined).href
   links = []
-  page = lines(parse(await load(url)), '').join('\n')
+  page = lines((await load(url)).replaceAll(UNSEEN, '<>'), '').join('\n')
 }
 
 /** Loading `fetch` would cost as much as all the rest of a start. */
@@ -89,23 +87,35 @@ async function load(address) {
   const headers = { 'user-agent': USER_AGENT }
   const response = await new Promise((resolve, reject) => get(address, { headers }, resolve).on('error', reject))
   const { location } = response.headers
-  const body = await textOf(response)
+  const body = Buffer.concat(await response.toArray()).toString()
   return location ? load(new URL(location, address).href) : body
 }
 
-const attribute = (node, wanted) => node.attrs.find(({ name }) => name === wanted)?.value ?? null
-const contentOf = (node) => node.value ?? (node.childNodes ?? []).map(contentOf).join('')
+// These patterns know the markup of our own pages, and no other. Loading a parser would add half to each start.
+const UNSEEN = /<!--.*?-->|<(head|title|script|style|template)\b.*?<\/\1>/gs
+const TAG = /<(?:"[^"]*"|[^">])*>/g
+const PIECE = new RegExp(`<a\\b.*?</a>|${TAG.source}|[^<]+`, 'gs')
+const ENTITIES = { amp: '&', lt: '<', gt: '>', quot: '"', nbsp: ' ' }
 
-function lines({ childNodes = [] }, indent) {
-  return childNodes.flatMap((node) => {
-    if (['head', 'script'].includes(node.nodeName)) return []
-    if (node.nodeName === 'img') return [`${indent}- img ${JSON.stringify(attribute(node, 'alt'))}`]
-    if (!['a', '#text'].includes(node.nodeName)) return lines(node, indent)
-    const own = contentOf(node).replaceAll(/\s+/g, ' ').trim()
-    if (node.nodeName === '#text') return own ? [`${indent}- text: ${JSON.stringify(own)}`] : []
-    const href = attribute(node, 'href')
+const decode = (markup) =>
+  markup.replaceAll(/&(#?)(\w+);/g, (whole, isCode, name) =>
+    isCode ? String.fromCodePoint(Number(`0${name}`)) : (ENTITIES[name] ?? whole),
+  )
+
+function attribute(tag, name) {
+  const [, value] = new RegExp(`\\s${name}="([^"]*)"`).exec(tag) ?? []
+  return value === undefined ? null : decode(value)
+}
+
+function lines(markup, indent) {
+  return (markup.match(PIECE) ?? []).flatMap((piece) => {
+    const [tag = ''] = piece.match(TAG) ?? []
+    if (/^<img\b/.test(tag)) return [`${indent}- img ${JSON.stringify(attribute(tag, 'alt'))}`]
+    const own = decode(piece.replaceAll(TAG, '')).replaceAll(/\s+/g, ' ').trim()
+    if (!/^<a\b/.test(tag)) return own ? [`${indent}- text: ${JSON.stringify(own)}`] : []
+    const href = attribute(tag, 'href')
     const head = `${indent}- link ${JSON.stringify(own)} [ref=e${links.push(href)}]:`
-    return [head, `${indent}  - /url: ${href}`, ...(own ? [] : lines(node, `${indent}  `))]
+    return [head, `${indent}  - /url: ${href}`, ...(own ? [] : lines(piece.slice(tag.length), `${indent}  `))]
   })
 }
 

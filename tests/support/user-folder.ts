@@ -21,9 +21,6 @@ export const ROOT = join(import.meta.dirname, '..', '..')
 /** The tests start the command some hundred times, and each start would otherwise compile the whole tree again. */
 export const COMPILE_CACHE = join(ROOT, 'node_modules', '.cache', 'compiled')
 
-/** A start spends a tenth of its time growing its heap. Overhead is timed without this. */
-const ROOMY_HEAP = process.env.VITEST ? ['--min-semi-space-size=16', '--initial-old-space-size=256'] : []
-
 const cacheDir =
   process.env.WIREBENCH_CACHE_DIR ?? join(process.env.XDG_CACHE_HOME ?? join(homedir(), '.cache'), 'wirebench')
 
@@ -49,10 +46,10 @@ export class Workspace {
 
   /** The real command. Never rejects: look at `exitCode` and `all`. */
   wirebench(args, env = {}) {
-    return this.run(process.execPath, [...ROOMY_HEAP, join(ROOT, 'cli/wirebench.js'), ...args], env)
+    return this.run(process.execPath, [join(ROOT, 'cli/wirebench.js'), ...args], env)
   }
 
-  /** A command that measures nothing, in this process. */
+  /** A command in this process, which takes a fifth of the time. Only one may run at a time. */
   async command(args, env = {}) {
     const { commandInProcess } = await import('./in-process-command.ts')
     return commandInProcess(args, this.dir, { ...this.env, ...env })
@@ -73,11 +70,7 @@ export class Workspace {
   }
 
   vitest(args, env = {}) {
-    return this.run(
-      process.execPath,
-      [...ROOMY_HEAP, join(ROOT, 'node_modules/vitest/vitest.mjs'), '--root', ROOT, ...args],
-      env,
-    )
+    return this.run(process.execPath, [join(ROOT, 'node_modules/vitest/vitest.mjs'), '--root', ROOT, ...args], env)
   }
 
   run(command, args, env = {}) {

@@ -65,7 +65,7 @@ describe.skipIf(!rclone)('against a real S3 server', () => {
       expect(bucket.read(`site/${name}`)).toBe(workspace.read(`output/${name}`))
     }
 
-    const again = await workspace.wirebench(['publish', 'output', '--upload-evidence'], env)
+    const again = await workspace.command(['publish', 'output', '--upload-evidence'], env)
     expect(again.exitCode, again.all).toBe(0)
     const plan = `runs/${workspace.json('output/agentic.json').harness.run_id}/plan.json`
     expect(bucket.read(`site/${plan}`)).toBe(workspace.read(`output/${plan}`))
@@ -76,7 +76,7 @@ describe.skipIf(!rclone)('against a real S3 server', () => {
     const bucket = await s3.newBucket()
     configurePaper(workspace)
     const args = [...PAPER_RUN, '--tasks', 'book-upc-table', '--force']
-    const { exitCode, all } = await workspace.wirebench(args, {
+    const { exitCode, all } = await workspace.command(args, {
       ...bucket.env,
       AWS_SECRET_ACCESS_KEY: 'not-the-secret',
     })

@@ -14,7 +14,7 @@ test('a flag comes before the environment, then .env, the config file and the de
   workspace.write('.env', 'WIREBENCH_SEED=3')
   expect((await workspace.settings({ WIREBENCH_SEED: '' })).seed).toBe(3)
   expect((await workspace.settings({ WIREBENCH_SEED: '4' })).seed).toBe(4)
-  const { all } = await workspace.wirebench(['agentic', '--seed', 'flag'], { WIREBENCH_SEED: '4' })
+  const { all } = await workspace.command(['agentic', '--seed', 'flag'], { WIREBENCH_SEED: '4' })
   expect(all).toBe('WIREBENCH_SEED (--seed) is "flag": expected a whole number, 0 or more.')
 })
 
