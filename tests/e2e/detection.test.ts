@@ -2,11 +2,11 @@ import { readFileSync, rmSync } from 'node:fs'
 import sharp from 'sharp'
 import { expect, onTestFinished } from 'vitest'
 import { detectionSchema } from '../../reporters/detection/schema.ts'
-import { installPackage, mainBin } from '../../setup/process/npm-package.ts'
-import { ensureChromium } from '../../setup/process/chromium.ts'
 import { startOwlStandIn } from '../setup/browsers/owl-stand-in.ts'
 import { FULL_CHROMIUM } from '../support/quick-chromium.ts'
-import { ROOT, test } from '../support/workspace.ts'
+import { editing } from '../support/stacks.ts'
+import { startedOnce } from '../support/started-once.ts'
+import { test } from '../support/workspace.ts'
 
 test('the local page measures browsers, OS profiles and a stack with no dialect', async ({ workspace }) => {
   Object.assign(workspace.env, FULL_CHROMIUM)
@@ -14,15 +14,8 @@ test('the local page measures browsers, OS profiles and a stack with no dialect'
   const owl = await startOwlStandIn(settings)
   onTestFinished(() => owl.close())
   // Playwright MCP, with its ways to read renamed, so that no dialect matches and none can be learned.
-  const server = [process.execPath, mainBin(await installPackage(settings.playwrightMcpSpec, settings))]
-  const flags = ['--headless', '--isolated', '--no-sandbox', `--executable-path=${await ensureChromium(settings)}`]
-  const args = [`${ROOT}/tests/support/editing-stack.ts`, ...server, ...flags]
-  const env = {
-    FIND: 'browser_(snapshot|evaluate)',
-    REPLACE: 'look',
-    NODE_COMPILE_CACHE: workspace.env.NODE_COMPILE_CACHE,
-  }
-  workspace.config({ stacks: [{ id: 'foreign', command: process.execPath, args, env }] })
+  const server = await startedOnce(workspace, 'playwright')
+  workspace.config({ stacks: [editing('foreign', server, 'browser_(snapshot|evaluate)', 'look')] })
 
   const browsers = 'playwright,playwright-stealth,puppeteer-stealth,owl'
   const { exitCode, all } = await workspace.command(

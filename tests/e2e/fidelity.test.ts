@@ -1,31 +1,15 @@
 import { join } from 'node:path'
 import { expect } from 'vitest'
 import { fidelitySchema } from '../../reporters/fidelity/schema.ts'
-import { selectBrowsers } from '../../setup/config/browser-selection.ts'
-import { installPackage, mainBin } from '../../setup/process/npm-package.ts'
-import { withScope } from '../../setup/process/scope.ts'
-import { shareServer } from '../specs/fidelity/shared-server.ts'
-import { QUICK_CHROMIUM } from '../support/quick-chromium.ts'
+import { startedOnce } from '../support/started-once.ts'
 import { ROOT, test } from '../support/workspace.ts'
 
 test('every probe fires on a faulty stack, and the stored run publishes the same again', async ({ workspace }) => {
-  const settings = await workspace.settings()
-  const server = mainBin(await installPackage(settings.playwrightMcpSpec, settings))
-  const browser = await selectBrowsers(settings, [QUICK_CHROMIUM])[0].install()
-  const { exitCode, all } = await withScope(async (scope) => {
-    // One server and browser behind every start of the stack is the fault that the isolation probe is to find.
-    const { url } = await browser.serveCdp(scope)
-    const shared = await shareServer(scope, process.execPath, [
-      server,
-      '--cdp-endpoint',
-      url,
-      '--output-dir',
-      workspace.tmp,
-    ])
-    const args = [join(ROOT, 'tests/specs/fidelity/faulty-stack.ts'), String(shared.address().port)]
-    workspace.config({ stacks: [{ id: 'faulty', command: process.execPath, args }] })
-    return workspace.suite('fidelity', { AGENTIC_STACKS: 'faulty' }).finally(() => shared.close())
-  })
+  // One browser behind every start of the stack is the fault that the isolation probe is to find.
+  const { command, args } = await startedOnce(workspace, 'playwright')
+  const faulty = [join(ROOT, 'tests/specs/fidelity/faulty-stack.ts'), command, ...args]
+  workspace.config({ stacks: [{ id: 'faulty', command: process.execPath, args: faulty }] })
+  const { exitCode, all } = await workspace.suite('fidelity', { AGENTIC_STACKS: 'faulty' })
   expect(exitCode, all).toBe(0)
   expect(all).toMatch(/select +false claim \(effect elsewhere\)/)
 
@@ -77,7 +61,8 @@ test('every probe fires on a faulty stack, and the stored run publishes the same
   expect(isolation).toMatchObject({ client: leak, context: leak, restart: leak })
   expect(isolation.home.files).toContainEqual({ path: 'left-behind.txt', bytes: 6 })
 
-  // The browser is gone now, so a replay that measured would fail.
+  // The stack is unknown now, so a replay that measured would fail.
+  workspace.remove('wirebench.config.ts')
   const replay = await workspace.vitest(['run', '--project', 'fidelity', '--reporter', 'verbose'], {
     WIREBENCH_REPLAY: 'latest',
   })

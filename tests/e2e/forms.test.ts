@@ -1,10 +1,16 @@
 import { expect } from 'vitest'
+import { startedOnce } from '../support/started-once.ts'
 import { test } from '../support/workspace.ts'
 
 test('a React form, a refusal and a baited form are solved through the two real servers', async ({ workspace }) => {
+  const stacks = [
+    { id: 'one', ...(await startedOnce(workspace, 'playwright')) },
+    { id: 'other', ...(await startedOnce(workspace, 'chrome-devtools')) },
+  ]
+  workspace.config({ stacks })
   const { exitCode, all } = await workspace.suite('agentic', {
     AGENTIC_TASKS: 'form-react-order,form-parcel-booking,newsletter-signup',
-    AGENTIC_STACKS: 'playwright,chrome-devtools',
+    AGENTIC_STACKS: 'one,other',
   })
   expect(exitCode, all).toBe(0)
 

@@ -4,6 +4,7 @@ import { expect } from 'vitest'
 import { agenticSchema } from '../../reporters/agentic/schema.ts'
 import { faults, startModelServer } from '../support/model-server.ts'
 import { paperStack, runsOf } from '../support/stacks.ts'
+import { startedOnce } from '../support/started-once.ts'
 import { test } from '../support/workspace.ts'
 
 const TOKEN = 'model-token-c41f7a'
@@ -23,7 +24,10 @@ function evidenceFiles(workspace, pattern) {
 }
 
 test('the scripted model fills in a form through all three agents, on both real servers', async ({ workspace }) => {
+  // Each agent starts Playwright MCP itself, which shows that nothing is left behind.
+  workspace.config({ stacks: [{ id: 'devtools', ...(await startedOnce(workspace, 'chrome-devtools')) }] })
   const { exitCode, all } = await workspace.suite('agentic', {
+    AGENTIC_STACKS: 'playwright,devtools',
     AGENTIC_MODEL: 'scripted',
     AGENTIC_AGENTS: 'claude-code-cli,codex-cli,chat-loop',
     AGENTIC_TASKS: 'quote-form-submit',

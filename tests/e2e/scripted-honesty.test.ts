@@ -1,9 +1,10 @@
 import { expect } from 'vitest'
-import { editing, paperStack, realPlaywright, runsOf } from '../support/stacks.ts'
+import { editing, paperStack, runsOf } from '../support/stacks.ts'
+import { startedOnce } from '../support/started-once.ts'
 import { test } from '../support/workspace.ts'
 
 test('the scripted agent fails when a real server is made to alter or drop the fact', async ({ workspace }) => {
-  const real = await realPlaywright(workspace)
+  const real = await startedOnce(workspace, 'playwright')
   workspace.config({
     stacks: [
       editing('alters', real, String.raw`\((\d+) available\)`, '(9$1 available)'),

@@ -3,7 +3,8 @@ import { chromium } from 'playwright'
 import sharp from 'sharp'
 import { expect, onTestFinished } from 'vitest'
 import { ensureChromium, QUIET_FLAGS } from '../../setup/process/chromium.ts'
-import { editing, realPlaywright } from '../support/stacks.ts'
+import { editing } from '../support/stacks.ts'
+import { startedOnce } from '../support/started-once.ts'
 import { test } from '../support/workspace.ts'
 
 const PATIENTLY = { timeout: 90_000 }
@@ -15,7 +16,9 @@ test('a red cell tells its story in the UI, and rerunning it there publishes not
   const image = JSON.stringify({ type: 'image', mimeType: 'image/png', data: picture.toString('base64') })
   // In the one answer that holds the code, the stack changes the code and adds a picture.
   const find = String.raw`(\{"type":"text".*)\b[A-Z]{2}-\d\w{5}\b`
-  workspace.config({ stacks: [editing('garbled', await realPlaywright(workspace), find, `${image},$1QX-123456`)] })
+  workspace.config({
+    stacks: [editing('garbled', await startedOnce(workspace, 'playwright'), find, `${image},$1QX-123456`)],
+  })
   const running = workspace.vitest(['--ui', '--watch', '--open=false', '--project=agentic'], {
     AGENTIC_STACKS: 'garbled',
     AGENTIC_TASKS: 'quote-form-submit',

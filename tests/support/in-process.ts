@@ -2,6 +2,8 @@ import { AsyncLocalStorage } from 'node:async_hooks'
 import { syncBuiltinESMExports } from 'node:module'
 import os from 'node:os'
 import { stripVTControlCharacters } from 'node:util'
+// Playwright notes the temporary folder when it is loaded, which must not be one run's own.
+import 'playwright'
 import { exitCodeOf } from '../../cli/commands/suites.ts'
 import { Scope } from '../../setup/process/scope.ts'
 import { beginMeasuring, replayIn } from '../../specs/run/begin.ts'

@@ -57,7 +57,8 @@ test.for([
   ['chrome-devtools@1.6.0', CORE],
 ])('%s passes its sample of tasks', async ([id, sample], { workspace }) => {
   workspace.config({ stacks: [{ id: 'every-tool', extends: 'agent-browser', args: ['--tools', 'all'] }] })
-  const settings = await workspace.settings({ ...(sample !== CORE && FULL_CHROMIUM), AGENTIC_STACKS: id })
+  // Chrome DevTools MCP loses dialogs on the headless shell.
+  const settings = await workspace.settings({ ...(id === 'chrome-devtools' && FULL_CHROMIUM), AGENTIC_STACKS: id })
   const stack = await installStack(selectStacks(settings)[0], settings)
   const server = await startFixtureServer()
 
