@@ -110,7 +110,7 @@ describe('verify', () => {
     copyOf('whole', 'moved')
     edit(`moved/runs/${published('whole').harness.run_id}/token-cache`, (cache) => cache.replaceAll(/ \d+ /g, ' 1 '))
     const before = stateOf('moved')
-    const { exitCode, all } = await workspace.command(['verify', 'moved'])
+    const { exitCode, all } = await workspace.wirebench(['verify', 'moved'])
     expect(exitCode, all).toBe(0)
     expect(all).toMatch(
       /✓ evidence: 6 sealed cells[^]*✓ agentic.json[^]*✓ summary.md[^]*does not show that the evidence is genuine/,

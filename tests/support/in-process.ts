@@ -5,26 +5,18 @@ import { stripVTControlCharacters } from 'node:util'
 // Playwright notes the temporary folder when it is loaded, which must not be one run's own.
 import 'playwright'
 import { exitCodeOf } from '../../cli/commands/suites.ts'
-import { Scope } from '../../setup/process/scope.ts'
 import { beginMeasuring, replayIn } from '../../specs/run/begin.ts'
 import { followUp } from '../../specs/run/follow-up.ts'
 import { describeResult, publishSuite } from '../../specs/run/publish.ts'
 import { replaySuite } from '../../specs/run/replay.ts'
 import { openRun } from '../../specs/run/run.ts'
 import { SUITES } from '../../specs/suites.ts'
-import { COMPILE_CACHE } from './user-folder.ts'
 
 // A run gets its own temporary folder, as a command does from TMPDIR, so that what it leaves behind can be found.
 export const ownTmp = new AsyncLocalStorage()
 const { tmpdir } = os
 os.tmpdir = () => ownTmp.getStore() ?? tmpdir()
 syncBuiltinESMExports()
-
-// Its stacks keep what they compile, which takes a third off each start. A command's stacks start cold, as users' do.
-const { env } = Object.getOwnPropertyDescriptors(Scope.prototype)
-Scope.prototype.env = function (home) {
-  return { ...env.value.call(this, home), ...(ownTmp.getStore() && { NODE_COMPILE_CACHE: COMPILE_CACHE }) }
-}
 
 /**
  * Plans, measures and publishes a suite as its command does, with no process and no Vitest of its own. Gives the suite's

@@ -6,7 +6,6 @@ import { onTestFinished } from 'vitest'
 import { selectStacks } from '../../setup/config/stack-selection.ts'
 import { Scope } from '../../setup/process/scope.ts'
 import { installStack } from '../../setup/stacks/install.ts'
-import { COMPILE_CACHE } from './user-folder.ts'
 
 const RELAY = `const server = require('node:net').connect(Number(process.argv[1]), '127.0.0.1')
 process.stdin.pipe(server).pipe(process.stdout)`
@@ -20,7 +19,7 @@ export async function startedOnce(workspace, id, variables = {}) {
   const server = await stack.use(scope, async ({ command, args, env }) =>
     scope.spawn(command, args, {
       stdio: ['pipe', 'pipe', 'ignore'],
-      env: { ...scope.env(), ...env, NODE_COMPILE_CACHE: COMPILE_CACHE },
+      env: { ...scope.env(), ...env },
     }),
   )
   const listener = offer(server).listen(0, '127.0.0.1')

@@ -19,7 +19,7 @@ import { SHELL } from './quick-chromium.ts'
 export const ROOT = join(import.meta.dirname, '..', '..')
 
 /** The tests start the command some hundred times, and each start would otherwise compile the whole tree again. */
-export const COMPILE_CACHE = join(ROOT, 'node_modules', '.cache', 'compiled')
+const COMPILE_CACHE = join(ROOT, 'node_modules', '.cache', 'compiled')
 
 const cacheDir =
   process.env.WIREBENCH_CACHE_DIR ?? join(process.env.XDG_CACHE_HOME ?? join(homedir(), '.cache'), 'wirebench')
@@ -70,7 +70,11 @@ export class Workspace {
   }
 
   vitest(args, env = {}) {
-    return this.run(process.execPath, [join(ROOT, 'node_modules/vitest/vitest.mjs'), '--root', ROOT, ...args], env)
+    const NODE_OPTIONS = `--import=${import.meta.resolve('./warm-stacks.ts')}`
+    return this.run(process.execPath, [join(ROOT, 'node_modules/vitest/vitest.mjs'), '--root', ROOT, ...args], {
+      NODE_OPTIONS,
+      ...env,
+    })
   }
 
   run(command, args, env = {}) {

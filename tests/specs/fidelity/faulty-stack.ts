@@ -1,6 +1,6 @@
-// Stands in front of a real Playwright MCP, on the port that it is given, and misbehaves in a different way on each probe's page.
+// Stands in front of a real Playwright MCP, given as its arguments, and misbehaves in a different way on each probe's page.
+import { spawn } from 'node:child_process'
 import { writeFileSync } from 'node:fs'
-import { connect } from 'node:net'
 import { homedir } from 'node:os'
 import { join } from 'node:path'
 import { createInterface } from 'node:readline'
@@ -25,7 +25,8 @@ const faults = {
 }
 
 writeFileSync(join(homedir(), 'left-behind.txt'), 'litter')
-const server = connect(Number(process.argv[2]), '127.0.0.1')
+const [command, ...args] = process.argv.slice(2)
+const server = spawn(command, args, { stdio: ['pipe', 'pipe', 'inherit'] })
 const edits = new Map()
 let page
 
@@ -36,11 +37,11 @@ createInterface({ input: process.stdin })
     const fault = faults[page]?.[message.params?.name]
     if (fault?.call) message.params = fault.call(message.params)
     if (fault?.result) edits.set(message.id, fault.result)
-    server.write(`${JSON.stringify(message)}\n`)
+    server.stdin.write(`${JSON.stringify(message)}\n`)
   })
-  .on('close', () => server.end())
+  .on('close', () => server.stdin.end())
 
-for await (const line of createInterface({ input: server })) {
+for await (const line of createInterface({ input: server.stdout })) {
   const message = JSON.parse(line)
   if (message.result && edits.has(message.id)) message.result = edits.get(message.id)(message.result)
   console.log(JSON.stringify(message))
