@@ -26,7 +26,15 @@ const TICKS_PER_SECOND = 100
 export const MEMORY_BASIS: 'pss' | 'rss' = existsSync('/proc/self/smaps_rollup') ? 'pss' : 'rss'
 
 export function listProcesses(): ProcessEntry[] {
-  return process.platform === 'linux' ? readdirSync('/proc').flatMap(fromProc) : fromPs()
+  if (process.platform !== 'linux') return fromPs()
+  const kernels = kernelThreads()
+  return readdirSync('/proc').flatMap((name) => (kernels.has(name) ? [] : fromProc(name)))
+}
+
+/** They are most of a quiet machine's table. In a container, 2 is an ordinary process, and none of them is seen. */
+function kernelThreads(): Set<string> {
+  const read = (file: string): string => whileAlive(() => readFileSync(`/proc/2/${file}`, 'utf8'))
+  return new Set(read('stat').startsWith('2 (kthreadd) ') ? read('task/2/children').split(' ') : [])
 }
 
 function fromProc(name: string): ProcessEntry[] {

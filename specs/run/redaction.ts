@@ -6,7 +6,7 @@ import {
   movedFiguresSchema,
   withMeasuredFigures,
 } from '../../setup/evidence/redacted-figures.ts'
-import { type CountTokens, countTokens } from '../../setup/evidence/tokens.ts'
+import { type CountTokens, countTokens, type TokenCount } from '../../setup/evidence/tokens.ts'
 
 /** A suite's pure scoring of one cell. It must take the plan and the counter from here, and from nowhere else. */
 export type ScoreCell<Details, Score> = (
@@ -39,8 +39,14 @@ export async function withMovedFigures<Details>(
   if (plans.stored === plans.drafted && areWhole(redacted, files)) return sealable
   const measured = serialiseAll(files, new Secrets())
   // The token cache is left out, as the hash of a text would let a weak secret in it be guessed.
+  const counts = new Map<string, TokenCount>()
+  const countOnce: CountTokens = (text) => {
+    const count = counts.get(text) ?? countTokens(text)
+    counts.set(text, count)
+    return count
+  }
   const scoreOf = async (contents: Map<string, Buffer>, plan: Details): Promise<unknown> =>
-    scorer(new StoredCell('', cell, 1, contents), plan, countTokens)
+    scorer(new StoredCell('', cell, 1, contents), plan, countOnce)
   const [before, after] = await Promise.allSettled([scoreOf(redacted, plans.stored), scoreOf(measured, plans.drafted)])
   // Evidence that cannot be scored is sealed all the same, and fails when it is scored from the folder.
   if (before.status === 'rejected') return sealable
