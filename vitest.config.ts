@@ -63,8 +63,8 @@ export function vitestConfig(invocation: Invocation): ViteUserConfig {
       maxWorkers: 4,
       // Importing the tree anew for each file would take a quarter of the time.
       isolate: false,
-      // With room from the start, a worker spends a tenth less in collecting garbage.
-      execArgv: ['--min-semi-space-size=16', '--initial-old-space-size=768'],
+      // V8 would spend a seventh of a short life in growing its heap, and in optimising the code that builds the tokenizer.
+      execArgv: ['--min-semi-space-size=16', '--initial-old-space-size=768', '--wasm-tiering-budget=100000000'],
       testTimeout: 400_000,
       hookTimeout: 400_000,
     },

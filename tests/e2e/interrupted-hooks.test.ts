@@ -2,6 +2,7 @@ import { globSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect } from 'vitest'
 import { paperStack } from '../support/stacks.ts'
+import { V8_FLAGS } from '../support/user-folder.ts'
 import { ROOT, test as anywhere } from '../support/workspace.ts'
 
 // macOS has no setsid.
@@ -26,10 +27,14 @@ async function startAndHang(workspace, args, answering, releaseMs) {
     }
     export default { stacks: [{ ...${JSON.stringify(paperStack('leased'))}, setUp }] }`,
   )
-  const running = workspace.run('setsid', [process.execPath, join(ROOT, 'cli/wirebench.js'), ...args.split(' ')], {
-    AGENTIC_STACKS: 'leased',
-    AGENTIC_TASKS: 'restricted-figure',
-  })
+  const running = workspace.run(
+    'setsid',
+    [process.execPath, ...V8_FLAGS, join(ROOT, 'cli/wirebench.js'), ...args.split(' ')],
+    {
+      AGENTIC_STACKS: 'leased',
+      AGENTIC_TASKS: 'restricted-figure',
+    },
+  )
   await expect
     .poll(() => workspace.read('leases'), PATIENTLY)
     .toBe('+-'.repeat(answering) + '+'.repeat(releaseMs.length))

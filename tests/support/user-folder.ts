@@ -21,6 +21,9 @@ export const ROOT = join(import.meta.dirname, '..', '..')
 /** The tests start the command some hundred times, and each start would otherwise compile the whole tree again. */
 const COMPILE_CACHE = join(ROOT, 'node_modules', '.cache', 'compiled')
 
+/** The V8 flags of a test's worker. Only processes with the same ones share a compile cache. Overhead is timed with none. */
+export const V8_FLAGS = process.execArgv.filter((flag) => /-(size|budget)=/.test(flag))
+
 const cacheDir =
   process.env.WIREBENCH_CACHE_DIR ?? join(process.env.XDG_CACHE_HOME ?? join(homedir(), '.cache'), 'wirebench')
 
@@ -46,7 +49,7 @@ export class Workspace {
 
   /** The real command. Never rejects: look at `exitCode` and `all`. */
   wirebench(args, env = {}) {
-    return this.run(process.execPath, [join(ROOT, 'cli/wirebench.js'), ...args], env)
+    return this.run(process.execPath, [...V8_FLAGS, join(ROOT, 'cli/wirebench.js'), ...args], env)
   }
 
   /** A command in this process, which takes a fifth of the time. Only one may run at a time. */

@@ -3,8 +3,8 @@
 import { Scope } from '../../setup/process/scope.ts'
 
 const { env } = Object.getOwnPropertyDescriptors(Scope.prototype)
-const { NODE_COMPILE_CACHE } = process.env
 
 Scope.prototype.env = function (home) {
+  const { NODE_COMPILE_CACHE } = process.env
   return { ...env.value.call(this, home), ...(NODE_COMPILE_CACHE && { NODE_COMPILE_CACHE }) }
 }

@@ -1,9 +1,13 @@
 import { randomBytes } from 'node:crypto'
 import { once } from 'node:events'
 import { buffer, text } from 'node:stream/consumers'
-import { expect, test } from 'vitest'
+import { afterAll, beforeAll, expect, test, vi } from 'vitest'
 import { withScope } from '../../../../setup/process/scope.ts'
 import { startTap } from '../../../../setup/witnesses/tap/tap.ts'
+
+// The tests' own compile cache would be one more variable.
+beforeAll(() => void vi.stubEnv('NODE_COMPILE_CACHE', undefined))
+afterAll(() => void vi.unstubAllEnvs())
 
 function tapped(program, work, launch = {}) {
   return withScope(async (scope) => {
