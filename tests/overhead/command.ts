@@ -21,7 +21,7 @@ export async function* measure(workspace) {
   const compare = async (form, release, own) =>
     times(
       `A command's own cost against ${RELEASE}, ${form}`,
-      await interleave({ pairs: 8, warmUp: 1 }, ownCost(release), ownCost(own)),
+      await interleave({ pairs: 20, warmUp: 1 }, ownCost(release), ownCost(own)),
       0.5,
     )
 
