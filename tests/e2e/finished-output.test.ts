@@ -37,8 +37,8 @@ beforeAll(async () => {
       paperStack('torn', { FAULT: 'exit', ONLY_ON: 'cheapest' }),
     ],
   })
-  const [whole, ...shards] = await Promise.all([
-    workspace.suite('agentic', { OUTPUT_DIR: 'whole', WIREBENCH_JOBS: '2' }, { report: true }),
+  const whole = await workspace.command(['agentic', '--output', 'whole', '--jobs', '2'])
+  const shards = await Promise.all([
     workspace.suite('agentic', { OUTPUT_DIR: 'one', WIREBENCH_SHARD: '1/2' }),
     workspace.wirebench(['agentic', '--output', 'two', '--shard', '2/2'], ANOTHER_MACHINE),
   ])

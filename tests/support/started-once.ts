@@ -11,10 +11,10 @@ const RELAY = `const server = require('node:net').connect(Number(process.argv[1]
 process.stdin.pipe(server).pipe(process.stdout)`
 
 /** Starts a built-in stack for the rest of the test. Gives a command that stands for it, so that cells share its one browser. */
-export async function startedOnce(workspace, id, variables = {}) {
+export async function startedOnce(workspace, id) {
   const scope = new Scope()
   onTestFinished(() => scope.close())
-  const settings = await workspace.settings({ ...variables, AGENTIC_STACKS: id })
+  const settings = await workspace.settings({ AGENTIC_STACKS: id })
   const stack = await installStack(selectStacks(settings)[0], settings)
   const server = await stack.use(scope, async ({ command, args, env }) =>
     scope.spawn(command, args, {

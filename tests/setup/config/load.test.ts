@@ -33,7 +33,8 @@ test.for(['utf8', 'utf16le'])(
 
 test("the config's own code sees .env, and a folder of that name is passed over", async ({ workspace }) => {
   workspace.write('.env', 'WHO=dotenv')
-  workspace.write('wirebench.config.ts', 'throw new Error(process.env.WHO)')
+  // What the config leaves open must not keep the command from ending.
+  workspace.write('wirebench.config.ts', 'setInterval(() => {}, 1000); throw new Error(process.env.WHO)')
   expect(await workspace.wirebench(['doctor'])).toMatchObject({
     exitCode: 2,
     all: expect.stringMatching(/loaded: dotenv$/),
