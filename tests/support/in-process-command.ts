@@ -3,8 +3,8 @@ import { runCommand } from '../../cli/program.ts'
 import { ownTmp } from './in-process.ts'
 
 /**
- * Runs a command in this process, and gives its `exitCode` and all that it printed. It
- * borrows the process's folder, variables and console, so only one may run at a time.
+ * Runs a command in this process, and gives its `exitCode` and all that it printed through `console.log` and
+ * `console.error`. It borrows the process's folder, variables and console, so only one may run at a time.
  */
 export async function commandInProcess(args, cwd, env) {
   const before = { cwd: process.cwd(), env: process.env, log: console.log, error: console.error }

@@ -76,7 +76,7 @@ describe.skipIf(!rclone)('against a real S3 server', () => {
     const bucket = await s3.newBucket()
     configurePaper(workspace)
     const args = [...PAPER_RUN, '--tasks', 'book-upc-table', '--force']
-    const { exitCode, all } = await workspace.command(args, {
+    const { exitCode, all } = await workspace.wirebench(args, {
       ...bucket.env,
       AWS_SECRET_ACCESS_KEY: 'not-the-secret',
     })
