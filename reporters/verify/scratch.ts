@@ -1,29 +1,23 @@
-import { mkdtempSync, rmSync, symlinkSync } from 'node:fs'
+import { mkdirSync, mkdtempSync, rmSync, symlinkSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 
-/** An empty output folder with the same evidence, which is removed when the process ends. */
-export function scratchBeside(outputDir: string): string {
-  const scratch = linkedTo(outputDir)
-  process.on('exit', () => rmSync(scratch, { recursive: true, force: true }))
-  return scratch
-}
-
-/** The same, removed when `use` is done with it. */
-export async function withScratchBeside<Value>(
-  outputDir: string,
-  use: (scratch: string) => Promise<Value>,
-): Promise<Value> {
-  const scratch = linkedTo(outputDir)
+/** A temporary folder, which is removed when `use` is done with it or the process exits, as on Ctrl-C. */
+export async function withScratch<Value>(use: (scratch: string) => Promise<Value>): Promise<Value> {
+  const scratch = mkdtempSync(join(tmpdir(), 'wirebench-verify-'))
+  const remove = (): void => rmSync(scratch, { recursive: true, force: true })
+  process.on('exit', remove)
   try {
     return await use(scratch)
   } finally {
-    rmSync(scratch, { recursive: true, force: true })
+    process.off('exit', remove)
+    remove()
   }
 }
 
-function linkedTo(outputDir: string): string {
-  const scratch = mkdtempSync(join(tmpdir(), 'wirebench-verify-'))
-  symlinkSync(join(outputDir, 'runs'), join(scratch, 'runs'), 'junction')
-  return scratch
+/** Makes `folder` an output folder that holds the evidence of `outputDir`, and nothing published. */
+export function linkEvidence(outputDir: string, folder: string): string {
+  mkdirSync(folder, { recursive: true })
+  symlinkSync(join(outputDir, 'runs'), join(folder, 'runs'), 'junction')
+  return folder
 }

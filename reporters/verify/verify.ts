@@ -11,7 +11,7 @@ import { investigationNotes } from '../investigation.ts'
 import { reportFiles } from '../report/files.ts'
 import type { PublishedSuite } from '../publisher.ts'
 import { corrections, fileDifferences } from './file-differences.ts'
-import { scratchBeside } from './scratch.ts'
+import { linkEvidence } from './scratch.ts'
 
 /**
  * Grades a stored run of an output folder and publishes it there. Gives the paths that it wrote, and the cells whose last
@@ -54,10 +54,11 @@ interface Source<Suite> {
   scoring: number
 }
 
-/** Derives every published file again, in a temporary folder that shares only the evidence with the real one. */
+/** Derives every published file again, in folders below `scratch` that share only the evidence with the real one. */
 export async function verify<Suite extends PublishedSuite>(
   suites: Suite[],
   outputDir: string,
+  scratch: string,
   replay: Replay<Suite>,
 ): Promise<Verification> {
   const present = suites.filter(({ file }) => existsSync(join(outputDir, file)))
@@ -73,7 +74,7 @@ export async function verify<Suite extends PublishedSuite>(
     corrections: [],
     notes: await investigationNotes(suites, outputDir),
   }
-  const scratch = scratchBeside(outputDir)
+  const again = linkEvidence(outputDir, join(scratch, 'again'))
   const sources: Source<Suite>[] = []
   let underived = false
   for (const suite of present) {
@@ -90,7 +91,7 @@ export async function verify<Suite extends PublishedSuite>(
         if (scoring > SCORING_VERSION)
           throw new Error(`it has scoring version ${scoring}, from a newer wirebench. Upgrade to verify it`)
         sources.push({ suite, id, scoring })
-        const [replayed] = await Promise.allSettled([replay(suite, scratch, id, scoring)])
+        const [replayed] = await Promise.allSettled([replay(suite, again, id, scoring)])
         const intact = replayed.status === 'fulfilled' ? replayed.value.intact : new Set<string>()
         const { ofOtherBuild } = audit(join(outputDir, 'runs', id), plan, intact, found)
         mayLackFields ||= ofOtherBuild
@@ -102,7 +103,7 @@ export async function verify<Suite extends PublishedSuite>(
       for (const path of written)
         found.files.push({
           path,
-          differences: fileDifferences(join(outputDir, path), readFileSync(join(scratch, path)), { mayLackFields }),
+          differences: fileDifferences(join(outputDir, path), readFileSync(join(again, path)), { mayLackFields }),
         })
     } catch (error) {
       underived = true
@@ -116,7 +117,7 @@ export async function verify<Suite extends PublishedSuite>(
   // A true file of an earlier version lacks fields that a replay adds, and the report was drawn without them.
   const report = await reportFiles(
     suites,
-    found.files.every(({ differences }) => differences.length === 0) ? outputDir : scratch,
+    found.files.every(({ differences }) => differences.length === 0) ? outputDir : again,
   )
   const ofOtherBuild = found.runs.every((run) => run.ofOtherBuild)
   for (const [path, derived] of Object.entries(report)) {
@@ -126,7 +127,7 @@ export async function verify<Suite extends PublishedSuite>(
   }
 
   if (sources.every(({ scoring }) => scoring === SCORING_VERSION)) return found
-  const today = scratchBeside(outputDir)
+  const today = linkEvidence(outputDir, join(scratch, 'today'))
   for (const { suite, id } of sources) await replay(suite, today, id, SCORING_VERSION)
   const reportToday = await reportFiles(suites, today)
   const bytes = (folder: string, drawn: Record<string, string>, path: string): Buffer =>
@@ -134,7 +135,7 @@ export async function verify<Suite extends PublishedSuite>(
   found.corrections = [...suiteFiles, READINESS].map((path) => ({
     path,
     values: corrections(join(outputDir, path), {
-      earlier: bytes(scratch, report, path),
+      earlier: bytes(again, report, path),
       now: bytes(today, reportToday, path),
     }),
   }))

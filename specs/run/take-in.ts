@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { addEntry, entryFor, entryIds, readEntries, type Stored } from '../../reporters/history/store.ts'
-import { withScratchBeside } from '../../reporters/verify/scratch.ts'
+import { linkEvidence, withScratch } from '../../reporters/verify/scratch.ts'
 import { messageOf, UsageError } from '../../setup/base/usage-error.ts'
 import { listRuns, readRun } from '../../setup/evidence/run-folder.ts'
 import { SCORING_VERSION } from '../../setup/evidence/scoring-version.ts'
@@ -61,7 +61,8 @@ export async function regrade(outputDir: string, runId: string): Promise<Stored 
   if (!suite) return undefined
   const { plan } = readRun(join(outputDir, 'runs', runId))
   if (plan.scratch || plan.shard) return undefined
-  return withScratchBeside(outputDir, async (scratch) => {
+  return withScratch(async (scratch) => {
+    linkEvidence(outputDir, scratch)
     const stored = { outputDir: scratch, run: runId, publishTo: scratch, tokenCache: 'read' as const }
     const { published, invalid } = await replaySuite(suite, stored)
     if (published.length === 0) throw new UsageError(invalid.join(' '))

@@ -1,4 +1,4 @@
-import { appendFileSync } from 'node:fs'
+import { appendFileSync, readdirSync } from 'node:fs'
 import { expect } from 'vitest'
 import { paperStack, runsOf } from '../support/stacks.ts'
 import { test } from '../support/workspace.ts'
@@ -22,4 +22,13 @@ test('a damaged cell fails verification until it is measured again, and is still
   })
   damageLast()
   expect((await workspace.verify()).verified).toBe(false)
+})
+
+test('verify removes its temporary files when it is done, and not only at exit', async ({ workspace }) => {
+  workspace.config({ stacks: [paperStack()] })
+  await workspace.suite('agentic', { AGENTIC_STACKS: 'paper', AGENTIC_TASKS: 'book-upc-table' }, { report: true })
+  const before = readdirSync(workspace.tmp)
+
+  expect((await workspace.command(['verify'])).exitCode).toBe(0)
+  expect(readdirSync(workspace.tmp)).toEqual(before)
 })
