@@ -17,15 +17,18 @@ export interface Lineup {
   aboutServer: string[]
 }
 
-/** Checks the endpoint, and installs the agents that the settings ask for. */
-export async function selectPlayers(settings: Settings): Promise<Lineup> {
+/**
+ * Checks the endpoint, and installs the agents that the settings ask for. Given the suite, a run of it that is resumed
+ * keeps its adjustments.
+ */
+export async function selectPlayers(settings: Settings, suite?: string): Promise<Lineup> {
   const candidates = await candidatesOf(settings)
   const usesModel = candidates.some(({ decides }) => decides === 'model')
   for (const agent of candidates) modelsOf(agent, settings)
   const preflight = usesModel ? await import('./answered-agents.ts') : undefined
   const answered = await preflight?.answeredAgents(candidates, settings)
   const chosen = answered?.agents ?? candidates
-  const adjustments = answered ? (storedAdjustments(settings) ?? answered.adjustments) : []
+  const adjustments = answered ? (storedAdjustments(settings, suite) ?? answered.adjustments) : []
   const aboutServer = [
     ...adjustments.flatMap((one) => preflight?.describeAdjusted(one) ?? []),
     ...(answered?.cautions ?? []),
@@ -53,9 +56,9 @@ export function adjustmentsIn(config: Lineup['config']): Adjusted[] {
 }
 
 /** A resumed run sends what it sent before, so that its cells stay alike. */
-function storedAdjustments({ resume, outputDir }: Settings): Adjusted[] | undefined {
-  if (!resume || !latestRunId(outputDir, 'agentic')) return undefined
-  return adjustmentsIn(findRun(outputDir, 'agentic', 'latest').plan.config)
+function storedAdjustments({ resume, outputDir }: Settings, suite: string | undefined): Adjusted[] | undefined {
+  if (!resume || suite === undefined || !latestRunId(outputDir, suite)) return undefined
+  return adjustmentsIn(findRun(outputDir, suite, 'latest').plan.config)
 }
 
 /** Fetches every agent that these settings may need. It starts nothing, and asks no endpoint. */

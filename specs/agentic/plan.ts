@@ -37,7 +37,7 @@ export const plan: PlanSuite<AgenticPlan> = async (settings) => {
   const { tasks, wholeSets } = await selectTasks(settings)
   refuseHugePlan({ task: tasks.length, stack: selected.length, run: settings.runs ?? 1 })
   await refuseUnpassable(tasks, settings.seed)
-  const lineup = await selectPlayers(settings)
+  const lineup = await selectPlayers(settings, 'agentic')
   const chromiumPath = await ensureChromium(settings)
   const hasOwnBrowser = lineup.players.map(({ own }) => own?.browser ?? false)
   const stacks = hasOwnBrowser.includes(false) ? await probeStacks(settings, 'agentic') : []
