@@ -62,6 +62,7 @@ export function findProgram(command: string, cwd: string): string | undefined {
   return command.includes('/') ? [resolve(cwd, command)].find(isExecutable) : findOnPath(command)
 }
 
+/** Every run asks, so it does not go through `runProgram` and pay for loading execa. */
 export async function browserVersion(path: string): Promise<string | null> {
   const { stdout } = await promisify(execFile)(path, ['--version'], { timeout: 30_000 }).catch(() => ({ stdout: '' }))
   return /\d+(\.\d+)+/.exec(stdout)?.[0] ?? null

@@ -2,7 +2,7 @@ import { appendFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs
 import { rm } from 'node:fs/promises'
 import { uptime } from 'node:os'
 import { join } from 'node:path'
-import { setTimeout as sleep } from 'node:timers/promises'
+import { poll } from '../base/poll.ts'
 import { listProcesses, type ProcessEntry } from './process-table.ts'
 
 const ROOTS_FILE = 'roots'
@@ -45,17 +45,17 @@ export function membersOf(scopeDir: string): number[] {
 /** Ends every process of a scope and removes its folder. */
 export async function sweep(scopeDir: string): Promise<void> {
   const known = new Set<number>()
-  for (let round = 0; round < 500; round++) {
+  const killAll = (): true | undefined => {
     const alive = membersOf(scopeDir)
-    if (alive.length === 0) break
     for (const pid of alive) {
       // A dying process loses its parent and its arguments, and must still be waited for.
       if (!known.has(pid)) remember(scopeDir, pid)
       known.add(pid)
       kill(pid)
     }
-    await sleep(10)
+    return alive.length === 0 || undefined
   }
+  await poll(killAll, { timeoutMs: 10_000, everyMs: 10 })
   await rm(scopeDir, { recursive: true, force: true, maxRetries: 5 })
 }
 
