@@ -28,7 +28,10 @@ export interface Publication {
   files: Record<string, string | Uint8Array | object>
   /** The result, for the terminal. */
   text: string
-  /** The suite's own reasons why the measurement is not valid. Missing cells and harness faults are added for it. */
+  /**
+   * The suite's own reasons why the measurement is not valid, such as an arm that the user asked for and that was skipped.
+   * Missing cells and harness faults are added for it.
+   */
   invalid: string[]
   /** Cells that failed, which is data unless `--strict` is given. */
   failures: number
