@@ -192,6 +192,24 @@ test('a run goes through a proxy with its header and query string, sends what wa
   expect(results[0].run_details).toMatchObject([{ outcome: 'wrong', attempt: 2 }])
 })
 
+test('a resumed run keeps what was settled, although the server would now take more', async ({ workspace }) => {
+  workspace.config({ stacks: [paperStack()] })
+  const env = {
+    AGENTIC_MAX_OUTPUT_TOKENS: '64',
+    AGENTIC_AGENTS: 'chat-loop',
+    AGENTIC_STACKS: 'paper',
+    AGENTIC_TASKS: 'book-upc-table',
+    AGENTIC_RUNS: '1',
+  }
+  const strict = await startModelServer({ refuse: refusing([NO_MAX_TOKENS]) })
+  await workspace.suite('agentic', { ...strict.env, ...env })
+
+  const lenient = await startModelServer()
+  const { exitCode, all } = await workspace.suite('agentic', { ...lenient.env, ...env, WIREBENCH_RESUME: '1' })
+  expect(exitCode, all).toBe(0)
+  expect(all).toContain('max_completion_tokens')
+})
+
 test('HTTPS_PROXY is asked for a tunnel and named when it refuses, and no secret is shown', async ({ workspace }) => {
   const server = await startModelServer({ refuse: ({ headers }) => faults.status(401, `Not ${headers['api-key']}`) })
   const proxy = await proxyTo(server.url)
