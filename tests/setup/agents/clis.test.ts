@@ -115,6 +115,8 @@ test('Codex cannot route a flattened call that lacks its namespace', async ({ wo
 })
 
 test("a stack's footprint is sampled on request", async ({ workspace }) => {
-  const { footprint } = await oneCell(workspace, 'chat-loop', { env: { WIREBENCH_FOOTPRINT: '1' } })
-  expect(footprint.cpu_seconds).toBeGreaterThan(0)
+  // By itself, the stand-in can come and go between two samples.
+  const stack = behindShell(`"$1" -e 'while (process.cpuUsage().user + process.cpuUsage().system < 400_000);'`)
+  const { footprint } = await oneCell(workspace, 'chat-loop', { stack, env: { WIREBENCH_FOOTPRINT: '1' } })
+  expect(footprint.cpu_seconds).toBeGreaterThan(0.1)
 })
